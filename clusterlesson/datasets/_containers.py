@@ -1,0 +1,58 @@
+"""What every loader and reader returns: a table of numbers, or a corpus of texts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class _Rows:
+    name: str
+    ids: np.ndarray
+    labels: np.ndarray | None = None
+
+    @cached_property
+    def target_names(self) -> list[str] | None:
+        """The classes, sorted; by value where all of them are whole numbers."""
+        if self.labels is None:
+            return None
+        names = sorted(pd.unique(self.labels).tolist())
+        return sorted(names, key=int) if all(name.isdecimal() for name in names) else names
+
+    @cached_property
+    def target(self) -> np.ndarray | None:
+        """Each row's position in `target_names`."""
+        if self.labels is None:
+            return None
+        return pd.Index(self.target_names).get_indexer(self.labels)
+
+    def _describe(self, size: str) -> str:
+        classes = "no" if self.target_names is None else len(self.target_names)
+        return f"<{type(self).__name__} {self.name!r}: {size}, {classes} classes>"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Table(_Rows):
+    """Rows of numbers: `X` (float64), its `feature_names`, and a `name`.
+
+    `ids` gives each row's place in its source. `labels` (class names), `target` (their integer
+    codes) and `target_names` are None where there are no classes.
+    """
+
+    X: np.ndarray
+    feature_names: list[str]
+
+    def __repr__(self) -> str:
+        return self._describe(f"{self.X.shape[0]:,} rows × {self.X.shape[1]:,} features")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Corpus(_Rows):
+    """Texts, in `documents`, with `name`, `ids`, `labels`, `target` and `target_names` as Table."""
+
+    documents: list[str]
+
+    def __repr__(self) -> str:
+        return self._describe(f"{len(self.documents):,} documents")
