@@ -1,6 +1,6 @@
 """What every loader and reader returns: a table of numbers, or a corpus of texts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,8 @@ class _Rows:
     name: str
     ids: np.ndarray
     labels: np.ndarray | None = None
+    # Rows of the source that a reader dropped: id → label, which is "" where there is none.
+    dropped: dict[int, str] = field(default_factory=dict)
 
     @cached_property
     def target_names(self) -> list[str] | None:

@@ -1,0 +1,112 @@
+"""From a layout to columns, in one pass of pandas' C parser where the rows are regular."""
+
+import csv
+import io
+import warnings
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from ._dialect import SPACES, Dialect, rows
+from ._header import ragged, used
+from ._layout import Layout
+from ._numbers import MISSING
+
+NO_MARK = "\x01"  # as the decimal mark, leaves everything but whole numbers as text
+
+
+def parse(
+    layout: Layout, text: Collection[int], decimal: str = NO_MARK, most: int | None = None
+) -> list[np.ndarray]:
+    """Each column, as floats with NaN for gaps if all of it is plain numbers, else as str.
+
+    Columns in `text` are always str. Reading stops after `most` rows.
+    """
+    width = len(layout.header)
+    data, start, dialect = layout.data, layout.sample[0].offset, layout.dialect
+    try:
+        columns = _read(data, start, dialect, text, decimal, most)
+        if len(columns[0]) == most or _is_regular(columns, layout):
+            return columns[:width]
+    except pd.errors.ParserError:
+        pass
+    return _read(_tidied(layout), 0, Dialect("\t"), text, decimal, most)[:width]
+
+
+def _read(
+    data: bytes, start: int, dialect: Dialect, text: Collection[int], decimal: str, most: int | None
+) -> list[np.ndarray]:
+    def read(**options: object) -> pd.DataFrame:
+        stream = io.BytesIO(data)
+        stream.seek(start)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            return pd.read_csv(
+                stream,
+                engine="c",
+                encoding="utf-8",
+                sep=r"\s+" if dialect.sep == SPACES else dialect.sep,
+                quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
+                decimal=NO_MARK if decimal == dialect.sep else decimal,
+                header=None,
+                skipinitialspace=True,
+                keep_default_na=False,
+                nrows=most,
+                # In chunks, pandas cuts short a long row that opens one. `_is_regular` notices
+                # by counting separators, which it cannot do for runs of spaces.
+                low_memory=dialect.sep != SPACES,
+                **options,
+            )
+
+    width = len(
+        next(rows(data[start : data.find(b"\n", start + 2**20) + 1 or None], dialect)).cells
+    )
+    gaps = {i: MISSING for i in range(width) if i not in text}
+    frame = read(dtype=dict.fromkeys(text, object), na_values=gaps)
+    columns = [column.to_numpy() for _, column in frame.items()]
+    if words := [i for i in gaps if i < len(columns) and columns[i].dtype.kind not in "iuf"]:
+        for i, column in read(dtype=object, usecols=words).items():
+            columns[i] = column.to_numpy()
+    return [
+        column if column.dtype == object else column.astype(float, copy=False) for column in columns
+    ]
+
+
+def _empty(column: np.ndarray) -> np.ndarray:
+    if column.dtype != object:
+        return np.isnan(column)
+    return np.array([not isinstance(cell, str) or not cell.strip() for cell in column])
+
+
+def _is_regular(columns: list[np.ndarray], layout: Layout) -> bool:
+    """Whether no row was blank, short or long; pandas pads a short row without a word."""
+    width, sep = len(layout.header), layout.dialect.sep
+    if len(columns) < width or not all(_empty(column).all() for column in columns[width:]):
+        return False
+    blank = np.arange(len(columns[0]))
+    for column in columns:
+        if not len(blank := blank[_empty(column[blank])]):
+            break
+    else:
+        return False
+    if sep == SPACES:
+        return not _empty(columns[width - 1]).any()
+    extra = layout.data.count(sep.encode(), layout.sample[0].offset)
+    extra -= len(columns[0]) * (len(columns) - 1)
+    quoted = ("".join(column).count(sep) for column in columns if column.dtype == object)
+    return extra == 0 or extra == sum(quoted)
+
+
+def _tidied(layout: Layout) -> bytes:
+    """The data as TSV, without blank rows or trailing separators. A ragged row is an error."""
+    width = len(layout.header)
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL)
+    for row in layout.body():
+        if layout.is_blank(row.cells):
+            continue
+        if len(row.cells) < width or used(row.cells) > width:
+            raise ragged(row, width)
+        writer.writerow(row.cells[:width])
+    return out.getvalue().encode("utf-8")

@@ -1,0 +1,130 @@
+"""A file of numbers as a Table."""
+
+import os
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+
+from ..datasets._containers import Table
+from . import _features
+from ._columns import as_labels, display_names, find_column, fold
+from ._convert import safe_mark, sample_marks, to_numbers
+from ._dialect import long_cells
+from ._gaps import complete_rows
+from ._layout import Layout, find_layout
+from ._messages import listing, reporting
+from ._numbers import is_missing, is_number
+from ._options import Options
+from ._parse import parse
+from ._source import locate, stem
+
+_SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    label: str | int | None = None,
+    columns: Iterable[str | int] | None = None,
+    missing: Literal["error", "drop"] = "error",
+    decimal: Literal[".", ","] | None = None,
+    header: bool | None = None,
+    sep: str | None = None,
+    skip: int | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+) -> Table:
+    """Read numbers from CSV, TSV, space-separated text (plain or compressed) or xlsx.
+
+    `label` is the column of classes and `columns` are the features, by name or by position from
+    0. By default the features are all columns of numbers but identifiers, and a warning names the
+    rest. A missing value is an error, unless `missing="drop"` drops its row.
+
+    The layout is detected. Where a file is ambiguous, a ValueError asks for one of `decimal` (the
+    decimal mark), `header` (whether there is one), `sep` (the separator), `skip` (the number of
+    lines above the table), `encoding` or `sheet` (a name or a position).
+    """
+    options = Options(
+        missing=missing,
+        decimal=decimal,
+        header=header,
+        sep=sep,
+        skip=skip,
+        encoding=encoding,
+        sheet=sheet,
+    )
+    if columns is not None:
+        several = isinstance(columns, Iterable) and not isinstance(columns, str)
+        columns = list(columns) if several else [columns]  # type: ignore[list-item]
+    source = locate(path)
+    with reporting(source) as notes, long_cells():
+        if source.is_dir():
+            raise ValueError(
+                "this is a folder. Give read_table one file in it, or use read_corpus for a "
+                "folder of documents."
+            )
+        wanted = [key for key in [label, *(columns or [])] if isinstance(key, str)]
+        layout = find_layout(source, options, wanted, notes)
+        return _build(stem(source), layout, label, columns, options, notes)
+
+
+def _build(
+    name: str,
+    layout: Layout,
+    label: str | int | None,
+    columns: Iterable[str | int] | None,
+    options: Options,
+    notes: list[str],
+) -> Table:
+    width = len(layout.header)
+    label_at = None if label is None else find_column(layout.header, label, "label")
+    positions = [i for i in range(width) if i != label_at]
+    if columns is not None:
+        positions = [find_column(layout.header, key, "columns") for key in columns]
+        if not positions or label_at in positions or len(set(positions)) < len(positions):
+            raise ValueError(
+                "columns= must list one or more columns, once each, without the label."
+            )
+
+    proven = sample_marks(layout, positions)
+    first = layout.sample[0].cells
+    words = {i for i, cell in enumerate(first[:width]) if not (is_number(cell) or is_missing(cell))}
+    text = words | set(range(width)).difference(positions)
+    cells = parse(layout, text, options.decimal or safe_mark(layout, proven))
+    chosen = {i: cells[i] for i in positions if columns or _features.holds_numbers(cells[i])}
+    numbers = to_numbers(layout, chosen, options.decimal, proven)
+    if columns is None:
+        numbers = _features.select(layout, {i: cells[i] for i in positions}, numbers, notes)
+
+    gaps = {i: ~np.isfinite(column) for i, column in numbers.items()}
+    labels = None
+    if label_at is not None:
+        labels = as_labels(cells[label_at], notes)
+        gaps[label_at] = labels == ""
+    ids, dropped = complete_rows(layout, gaps, labels, options.missing, notes)
+    _note_summary_row(cells, notes)
+    X = np.array(list(numbers.values())).T
+    names = display_names(layout.header)
+    return Table(
+        name=name,
+        ids=ids,
+        labels=None if labels is None else labels[ids],
+        dropped=dropped,
+        X=np.ascontiguousarray(X[ids] if dropped else X),
+        feature_names=[names[i] for i in numbers],
+    )
+
+
+def _note_summary_row(cells: list[np.ndarray], notes: list[str]) -> None:
+    for column in cells:
+        last = column[-1]
+        if (
+            isinstance(last, str)
+            and fold(last).rstrip(":") in _SUMMARIES
+            and last not in column[:-1]
+        ):
+            notes.append(
+                f"the last row, {listing([last])}, was read as data. If it sums up the others, "
+                "delete it from the file."
+            )
