@@ -1,0 +1,78 @@
+"""Copy the lessons and open them in JupyterLab."""
+
+import os
+from pathlib import Path
+
+from ._copies import copy_lessons
+from ._errors import ClassroomError
+from ._kernel import ThisPythonSpecs
+
+DEFAULT_FOLDER = "my-lessons"
+
+
+def lab(words: list[str], *, solutions: bool, launch: bool) -> int:
+    """`words` are the folder, if one was named, and the options for JupyterLab."""
+    folder, options = split_words(words)
+    if options and not launch:
+        print(f"JupyterLab is not being started, so this has no effect: {' '.join(options)}")
+    copies = copy_lessons(folder, solutions=solutions)
+    print(f"Your lessons are in {folder.resolve()}")
+    print(*(f"  {copy}" for copy in copies), sep="\n", flush=True)
+    if launch:
+        from jupyterlab.labapp import LabApp
+
+        first = copies[0].path.name if copies[0].state == "new" else None
+        print("Starting JupyterLab. Press Ctrl-C twice here to stop it.", flush=True)
+        LabApp.launch_instance(argv=lab_arguments(folder, options, first))
+    return 0
+
+
+def split_words(words: list[str]) -> tuple[Path, list[str]]:
+    """Tell the folder from the options and their values: `--port 9999` names no folder."""
+    folders: list[str] = []
+    options: list[str] = []
+    for previous, word in zip(["", *words], words, strict=False):
+        (options if word.startswith("-") or _takes_value(previous) else folders).append(word)
+    if len(folders) > 1:
+        raise ClassroomError(
+            f"Name one folder, not {len(folders)}: {', '.join(folders)}. "
+            "Put quotes round a name that has spaces."
+        )
+    return Path(folders[0] if folders else DEFAULT_FOLDER).expanduser(), options
+
+
+def _takes_value(word: str) -> bool:
+    if not word.startswith("-") or "=" in word:
+        return False
+    from jupyterlab.labapp import LabApp
+
+    return word.lstrip("-") not in LabApp.flags
+
+
+def lab_arguments(folder: Path, options: list[str], first: str | None = None) -> list[str]:
+    """Our settings, which outrank Jupyter's configuration files, then the user's options."""
+    settings = {
+        "ServerApp.root_dir": str(folder.resolve()),
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.kernel_spec_manager_class": (
+            f"{ThisPythonSpecs.__module__}.{ThisPythonSpecs.__name__}"
+        ),
+        # The next three keep JupyterLab from contacting any other host.
+        "LabApp.news_url": "None",
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "LabApp.extension_manager": "readonly",
+    }
+    if first:
+        settings["LabApp.default_url"] = f"/lab/tree/{first}"
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
+        settings["ServerApp.allow_root"] = "True"
+    # Jupyter refuses a setting that is given twice, so ours gives way to the user's.
+    given = {_setting(option) for option in options if option.startswith("-")}
+    ours = [f"--{name}={value}" for name, value in settings.items() if _setting(name) not in given]
+    return [*ours, *options]
+
+
+def _setting(option: str) -> str:
+    """`ip`, for both `--ip=...` and `--ServerApp.ip`."""
+    name = option.partition("=")[0].lstrip("-").rpartition(".")[2].replace("-", "_")
+    return "root_dir" if name == "notebook_dir" else name

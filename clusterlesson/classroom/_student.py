@@ -1,0 +1,38 @@
+"""Turn a complete lesson into the one a student fills in."""
+
+import copy
+import re
+
+from nbformat import NotebookNode
+
+from ._errors import ClassroomError
+from ._notebook import clear_outputs, code_cells, tags
+
+STUB = "raise NotImplementedError  # replace this line with your code"
+_MARKER = re.compile(r"^[ \t]*# (BEGIN|END) SOLUTION[ \t]*$", re.MULTILINE)
+_REGION = re.compile(
+    r"^([ \t]*)# BEGIN SOLUTION[ \t]*$.*?^[ \t]*# END SOLUTION[ \t]*$", re.MULTILINE | re.DOTALL
+)
+
+
+def student_version(lesson: NotebookNode, name: str) -> NotebookNode:
+    """A copy without outputs, in which each solution is a stub in a cell tagged `exercise`."""
+    notebook = copy.deepcopy(lesson)
+    clear_outputs(notebook)
+    for number, cell in enumerate(code_cells(notebook), start=1):
+        markers = _MARKER.findall(cell.source)
+        if not markers and "solution" not in tags(cell):
+            continue
+        if markers != ["BEGIN", "END"] * max(1, len(markers) // 2):
+            raise ClassroomError(
+                f"{name}, code cell {number}: the solution cannot be found. Put it between a "
+                "`# BEGIN SOLUTION` line and an `# END SOLUTION` line."
+            )
+        cell.source = _REGION.sub(rf"\1{STUB}", cell.source)
+        cell.metadata.tags = [*(tag for tag in tags(cell) if tag != "solution"), "exercise"]
+    return notebook
+
+
+def without_solution_markers(source: str) -> str:
+    """The code of a cell as a reader wants it, less the lines that mark its solution."""
+    return "\n".join(line for line in source.splitlines() if not _MARKER.match(line))

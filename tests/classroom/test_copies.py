@@ -1,0 +1,168 @@
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from clusterlesson.classroom._copies import copy_lessons
+from clusterlesson.classroom._errors import ClassroomError
+from clusterlesson.classroom._student import STUB, student_version
+
+FOLDER = Path("mine")
+FIRST = FOLDER / "01_first.ipynb"
+
+
+def text(path):
+    return path.read_text(encoding="utf-8")
+
+
+def names():
+    return sorted(path.name for path in FOLDER.iterdir())
+
+
+def work_on(path):
+    """Edit and save, as JupyterLab does. Returns what was saved."""
+    notebook = nbformat.reads(text(path), 4)
+    notebook.cells.append(new_code_cell("my_work = 1"))
+    path.write_text(nbformat.writes(notebook), encoding="utf-8")
+    return path.read_bytes()
+
+
+def test_a_student_copy_has_stubs_and_no_outputs(course):
+    assert [copy.state for copy in copy_lessons(FOLDER)] == ["new", "new"]
+    notebook = nbformat.reads(text(FIRST), 4)
+    nbformat.validate(notebook)
+    assert notebook.cells[1].source == f"def double(x):\n    {STUB}"
+    assert [(c.outputs, c.execution_count) for c in notebook.cells[1:]] == [([], None)] * 2
+    assert names() == ["01_first.ipynb", "02_second.ipynb"]
+
+
+def test_each_region_becomes_a_stub_at_its_own_indent():
+    region = "{0}# BEGIN SOLUTION\n{0}secret()\n\n{0}# END SOLUTION"
+    source = f"def f():\n{region.format(' ' * 4)}\n    if x:\n{region.format(' ' * 8)}\nkept"
+    student = student_version(new_notebook(cells=[new_code_cell(source)]), "lesson")
+    assert student.cells[0].source == f"def f():\n    {STUB}\n    if x:\n        {STUB}\nkept"
+
+
+@pytest.mark.parametrize(
+    "source", ["x = 1", "# BEGIN SOLUTION\nx = 1", "# END SOLUTION\nx = 1\n# BEGIN SOLUTION"]
+)
+def test_a_badly_marked_solution_is_refused_and_not_leaked(write_lesson, source):
+    write_lesson("01_first", new_code_cell(source, metadata={"tags": ["solution"]}))
+    with pytest.raises(ClassroomError, match=r"01_first\.ipynb, code cell 1"):
+        copy_lessons(FOLDER)
+    assert not FOLDER.exists()
+
+
+def test_a_second_run_writes_nothing(course):
+    copy_lessons(FOLDER)
+    saved = work_on(FIRST)
+    assert [copy.state for copy in copy_lessons(FOLDER)] == [
+        "kept, with your changes",
+        "up to date",
+    ]
+    assert FIRST.read_bytes() == saved
+    assert names() == ["01_first.ipynb", "02_second.ipynb"]
+
+
+def test_an_upgrade_replaces_untouched_copies_and_goes_beside_changed_ones(course, write_lesson):
+    copy_lessons(FOLDER)
+    saved = work_on(FIRST)
+    write_lesson("01_first", "version_2")
+    write_lesson("02_second", "version_2")
+    first, second = copy_lessons(FOLDER)
+    assert FIRST.read_bytes() == saved
+    assert "01_first.new.ipynb" in str(first)
+    assert "version_2" in text(first.path)
+    assert second.state == "updated"
+    assert "version_2" in text(FOLDER / "02_second.ipynb")
+
+
+def test_work_in_the_copy_beside_is_safe_too(course, write_lesson):
+    saved = {}
+    for version in range(3):
+        write_lesson("01_first", f"version_{version}")
+        path = copy_lessons(FOLDER)[0].path
+        saved[path.name] = work_on(path)
+    copy_lessons(FOLDER)
+    assert list(saved) == ["01_first.ipynb", "01_first.new.ipynb", "01_first.new-2.ipynb"]
+    assert {path.name: path.read_bytes() for path in FOLDER.glob("01*")} == saved
+
+
+def test_untouched_copies_switch_to_solutions_and_back(course):
+    copy_lessons(FOLDER)
+    student = FIRST.read_bytes()
+    copy_lessons(FOLDER, solutions=True)
+    assert "return 2 * x" in text(FIRST)
+    assert "stored × output" in text(FIRST)
+    copy_lessons(FOLDER)
+    assert FIRST.read_bytes() == student
+
+
+@pytest.mark.parametrize(("solutions", "beside"), [(True, "solutions"), (False, "new")])
+def test_switching_keeps_changed_copies(course, solutions, beside):
+    copy_lessons(FOLDER, solutions=not solutions)
+    saved = work_on(FIRST)
+    copy_lessons(FOLDER, solutions=solutions)
+    assert FIRST.read_bytes() == saved
+    assert ("return 2 * x" in text(FOLDER / f"01_first.{beside}.ipynb")) == solutions
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: b"",
+        lambda content: b"\xff\xfe not a notebook",
+        lambda content: content[:200],
+        lambda content: content.replace(b"stamp-1:", b"stamp-2:"),
+        lambda content: content.replace(b"stamp-1:", b"stamp-1:0"),
+        lambda content: content.replace(b"clusterlesson-stamp", b""),
+    ],
+)
+def test_a_file_without_a_good_stamp_is_kept_and_a_fresh_one_offered(course, damage):
+    copy_lessons(FOLDER)
+    fresh = FIRST.read_bytes()
+    FIRST.write_bytes(damage(fresh))
+    copy_lessons(FOLDER)
+    assert FIRST.read_bytes() == damage(fresh)
+    assert (FOLDER / "01_first.new.ipynb").read_bytes() == fresh
+
+
+def test_a_deleted_copy_comes_back(course):
+    copy_lessons(FOLDER)
+    FIRST.unlink()
+    assert copy_lessons(FOLDER)[0].state == "new"
+    assert STUB in text(FIRST)
+
+
+def test_a_folder_in_a_lessons_place_is_left_alone(course):
+    FIRST.mkdir(parents=True)
+    assert copy_lessons(FOLDER)[0].path.name == "01_first.new.ipynb"
+    assert FIRST.is_dir()
+
+
+def test_jupyter_trusts_our_solutions_and_not_a_changed_file(course):
+    from jupyter_server.services.contents.filemanager import FileContentsManager
+
+    copy_lessons(FOLDER, solutions=True)
+    work_on(FIRST)
+    copy_lessons(FOLDER, solutions=True)
+    server = FileContentsManager(root_dir=str(FOLDER.resolve()))
+    trusted = [server.get(name)["content"].cells[1].metadata.trusted for name in names()]
+    assert trusted == [False, True]
+
+
+def test_unusable_folders_are_named(course):
+    with pytest.raises(ClassroomError, match="holds the original lessons"):
+        copy_lessons(course[0].parent)
+    FOLDER.touch()
+    with pytest.raises(ClassroomError, match="cannot be written to mine"):
+        copy_lessons(FOLDER)
+
+
+def test_missing_or_damaged_lessons_are_named(write_lesson):
+    with pytest.raises(ClassroomError, match="no lessons"):
+        copy_lessons(FOLDER)
+    write_lesson("01_first").write_text("{", encoding="utf-8")
+    with pytest.raises(ClassroomError, match=r"01_first\.ipynb is not a valid notebook"):
+        copy_lessons(FOLDER)
