@@ -1,0 +1,40 @@
+# conda env create -f environment.yml && conda activate clusterlesson
+name: clusterlesson
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - charset-normalizer>=3.4
+  - ipykernel>=6.29
+  - ipywidgets>=8.1
+  - jupyter_client>=8.6
+  - jupyter_core>=5.7
+  - jupyterlab>=4.2
+  - latex2mathml>=3.77
+  - matplotlib-base>=3.9
+  - nbclient>=0.10
+  - nbconvert>=7.16
+  - nbformat>=5.10
+  - numba>=0.61
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - packaging>=24
+  - pandas>=2.2.2
+  - pooch>=1.8
+  - pygments>=2.17
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - seaborn>=0.13.2
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  # for the tests
+  - hypothesis>=6.100
+  - mypy>=1.13
+  - nbval>=0.11
+  - pytest>=8.2
+  - ruff>=0.9
+  # the project itself
+  - pip
+  - pip:
+      - --editable .
