@@ -26,6 +26,11 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class _Fit(NamedTuple):
+    even: float  # the share of rows that have the usual width
+    numbers: float  # the share of cells that are numbers
+
+
 @contextmanager
 def long_cells() -> Iterator[None]:
     """Lift the csv module's limit of 128 KiB a cell, which is a global setting."""
@@ -54,13 +59,15 @@ def rows(data: bytes, dialect: Dialect, skip: int = 0) -> Iterator[Row]:
 
 def sample(data: bytes, dialect: Dialect, skip: int) -> list[Row]:
     """The first rows that are not blank, with their cells trimmed."""
-    found, size = [], 0
+    found: list[Row] = []
+    size = 0
     for row in rows(data, dialect, skip):
         cells = [cell.strip() for cell in row.cells]
-        if any(cells):
+        empty_cell = dialect.sep == NO_SEPARATOR and data.startswith(b'""', row.offset)
+        if any(cells) or (found and empty_cell):
             found.append(row._replace(cells=cells))
             size += len(cells)
-        if len(found) == 200 or (size > 10_000 and len(found) >= 12):
+        if len(found) == 100 or (size > 10_000 and len(found) >= 12):
             break
     return found
 
@@ -74,26 +81,33 @@ def usual(widths: Iterable[int]) -> int:
 def find_separator(data: bytes, skip: int, *, prose: bool) -> str:
     """The separator that gives rows of one width and, after that, the most numbers."""
     head = data[: data.find(b"\n", 2**20) + 1 or len(data)]
-    scores: dict[str, tuple[bool, float]] = {}
-    for sep in _CANDIDATES:
-        if sep.encode() not in head:
-            continue
-        found = [row.cells for row in sample(head, Dialect(sep), skip)]
-        width = usual(map(len, found))
-        body = found[len(found) // 2 :]
-        if not found or 2 * sum(len(cells) > 1 for cells in body) < len(body):
-            continue
-        even = sum(len(cells) == width for cells in found) / len(found)
-        numbers = sum(sum(map(is_number, cells)) for cells in body) / sum(map(len, body))
-        if sep == SPACES:
-            words = (even < 0.5 or not head.startswith(b'"')) if prose else not numbers
-            tabs = scores.get("\t", (False, 0.0))
-            if words or (tabs[0] and tabs[1] > 1):
-                continue
-        if sep == "," and len(found[0]) == 1 and width == 2 and _decimal_commas(head):
-            continue
-        scores[sep] = (even == 1, even + (0 if prose and sep == SPACES else numbers))
+    fits = {sep: fit for sep in _CANDIDATES if (fit := _fit(head, sep, skip))}
+    if spaces := fits.get(SPACES):
+        # Spaces also split the text in cells, so they have to be the only good explanation.
+        rivals = [fit for sep, fit in fits.items() if sep not in (",", SPACES)]
+        quoted = spaces.even >= 0.5 and head.startswith(b'"')
+        if any(fit.numbers and fit.even >= spaces.even for fit in rivals) or not (
+            quoted if prose else spaces.numbers
+        ):
+            del fits[SPACES]
+    scores = {sep: (fit.even == 1, fit.even + fit.numbers) for sep, fit in fits.items()}
     return max(scores, key=lambda sep: scores[sep], default=NO_SEPARATOR)
+
+
+def _fit(head: bytes, sep: str, skip: int) -> _Fit | None:
+    if sep.encode() not in head and not (sep == SPACES and b"\t" in head):
+        return None
+    text = head.replace(b'\\"', b"") if sep == SPACES else head
+    found = [row.cells for row in sample(text, Dialect(sep), skip)]
+    width = usual(map(len, found))
+    body = found[len(found) // 2 :]
+    if not found or 2 * sum(len(cells) > 1 for cells in body) < len(body):
+        return None
+    if sep == "," and len(found[0]) == 1 and width == 2 and _decimal_commas(head):
+        return None
+    cells = [cell for row in body[:20] for cell in row]
+    even = sum(len(row) == width for row in found) / len(found)
+    return _Fit(even, sum(map(is_number, cells)) / len(cells))
 
 
 def _decimal_commas(head: bytes) -> bool:

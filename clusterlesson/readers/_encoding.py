@@ -15,7 +15,9 @@ _SAMPLE = 2**16
 # What other encodings look like as Windows-1252: runs of accents, or symbols inside words.
 _GARBLED = re.compile(
     r"[^\x00-\x7f\xa0«»“”„‘’…–—]{4,}|[a-zA-Z][¡-¬¯-³¶¸-¼¾¿ƒ†‡ˆ‰˜][a-z]|[a-z][À-ÖØ-ÞŽŠŸ]|\ufffd"  # noqa: RUF001
+    r"|\b[À-ÿ]{3}\b"
 )
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 _BINARY = re.compile(rb"[\x00-\x06\x0e-\x19]")
 
 
@@ -58,7 +60,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str | None]:
 
 def to_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
     """As `decode`, but to UTF-8, and with no copy of a file that is plain already."""
-    if encoding is None and data.isascii() and b"\0" not in data and b"\r" not in data:
+    if encoding is None and b"\0" not in data and _is_utf8(data):
+        if b"\r" in data:
+            data = _LONE_RETURN.sub(b"\n", data).replace(b"\r", b"")
+        while data.startswith(codecs.BOM_UTF8):
+            data = data.removeprefix(codecs.BOM_UTF8)
         return data.removesuffix(b"\x1a")
     text, guess = decode(data, encoding)
     if guess:
@@ -90,7 +96,7 @@ def _legacy(data: bytes) -> tuple[str, str | None]:
     # A detector has too little to go on in a few accents, so Windows-1252 stands unless it
     # reads as nonsense.
     sample = b"".join(accented[:1000])
-    western = sample.decode("cp1252", "replace")
+    western = re.sub(r"(.)\1+", r"\1", sample.decode("cp1252", "replace"))  # olééé is one é
     if len(_GARBLED.findall(western)) <= len(re.findall(rb"[\x80-\xff]", sample)) / 25:
         text, guess = data.decode("cp1252", "replace"), None
         if "\ufffd" not in text:
@@ -100,5 +106,13 @@ def _legacy(data: bytes) -> tuple[str, str | None]:
     return data.decode(name, "replace"), name
 
 
-def _is_utf8(line: bytes) -> bool:
-    return "\ufffd" not in line.decode("utf-8", "replace")
+def _is_utf8(data: bytes) -> bool:
+    if data.isascii():
+        return True
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    try:
+        for start in range(0, len(data), _SAMPLE):  # in pieces, to make no large string
+            decoder.decode(data[start : start + _SAMPLE], final=start + _SAMPLE >= len(data))
+    except UnicodeDecodeError:
+        return False
+    return True

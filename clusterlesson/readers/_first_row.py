@@ -59,6 +59,17 @@ def _like_names(
         classes = {cells[i] for cells in body}
         if fold(first[i]) in _USUAL_NAMES or (rises(first) and 4 * len(classes) <= len(body)):
             return True
+    above_decimals = all(
+        first[i].isdecimal() and 2 * sum(cells[i].isdecimal() for cells in body) < len(body)
+        for i in numeric
+    )
+    if (
+        lone
+        and above_decimals
+        and rises(first)
+        and (len(numeric) > 1 or len(first[numeric[0]]) == 4)
+    ):
+        return True  # such as: gene, 0, 5, 30
     gaps = steps(first)
     if not gaps:
         return False

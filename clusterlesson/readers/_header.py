@@ -36,16 +36,23 @@ def split_header(
     skipped, (first, *body) = found[:start], found[start:]
 
     cells = first.cells
+    short = len(cells) == width - 1 and full == width and _has_row_names(body)  # R's write.table
     if cells[0] == "#" and len(cells) == width + 1:  # numpy.savetxt's header
         cells = cells[1:]
-    elif len(cells) == width - 1 and full == width and _has_row_names(body):  # R's write.table
-        cells = cells if header is False or _is_data(cells, numeric) else ["", *cells]
+    elif short and (header or (header is None and not _is_data(cells, numeric))):
+        cells = ["", *cells]
+        names = [row.cells[0] for row in body]
+        if names[0].isdecimal() and names != [str(i + 1) for i in range(len(names))]:
+            notes.append(
+                "the header is one cell short, so the first column was taken for row names, "
+                "as R writes them. If it is data, add its name to the header."
+            )
     if header is None:
         header = is_header(cells, [row.cells for row in body], numeric, wanted)
 
     for row in skipped:
         words = [cell for cell in row.cells if cell]
-        if words[0].startswith("#") or (header and not mostly_numbers(words)):
+        if words[0].startswith("#") or (header and 2 * sum(map(is_number, words)) <= len(words)):
             continue
         if not header and len(words) > 1:
             raise ragged(row, width)
@@ -77,6 +84,11 @@ def _start(found: list[Row], width: int, full: int, numeric: list[int]) -> int:
         return wide and 2 * filled(row) >= min(filled(found[-1]), full)
 
     def is_title(row: Row) -> bool:
+        words = [(i, cell) for i, cell in enumerate(row.cells) if cell]
+        if len(words) == 1 and len(row.cells) == width:
+            i, word = words[0]
+            if any(other.cells[i : i + 1] == [word] for other in found if other is not row):
+                return False  # a class, in a row that has nothing else
         if not numeric:
             return filled(row) == 1 < full and used(row.cells) < full
         lone_word = filled(row) == 1 and not mostly_numbers(row.cells) and len(numeric) > 1
@@ -85,6 +97,11 @@ def _start(found: list[Row], width: int, full: int, numeric: list[int]) -> int:
         return lone_word or short or comment or not _is_data(row.cells, numeric)
 
     lead = list(takewhile(is_title, found))
+    first_full = next((i for i, row in enumerate(found[:10]) if spans(row)), 0)
+    if len(lead) < first_full and len(numeric) > 1:  # a title with a number in it, over a header
+        cells = found[first_full].cells
+        if all(cells[i : i + 1] and not _is_data(cells, [i]) and cells[i] for i in numeric[1:]):
+            return first_full
     if len(lead) == len(found):
         return 0
     if not numeric:
@@ -118,4 +135,4 @@ def _start(found: list[Row], width: int, full: int, numeric: list[int]) -> int:
 def _has_row_names(body: list[Row]) -> bool:
     names = [row.cells[0] for row in body]
     whole_or_words = all(name.isdecimal() or not is_number(name) for name in names)
-    return whole_or_words and len(set(names)) == len(names)
+    return bool(names) and whole_or_words and len(set(names)) == len(names)

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from . import _dialect
+from ._columns import fold
 from ._dialect import NO_SEPARATOR, Dialect, Row
 from ._encoding import NotTextError, to_utf8
 from ._files import TABLE_SUFFIXES, is_workbook, open_zip, zip_files
@@ -19,6 +20,7 @@ from ._xlsx import sheet_as_csv
 
 _SEP_LINE = re.compile(rb'"?sep=([ -~\t])"?[,;\t ]*\n', re.IGNORECASE)
 _MARKUP = re.compile(rb'\s*(?:(<[!?]\w|<html|<table)|\{\s*"|\[\s*[\[{]|@relation)', re.IGNORECASE)
+_NOTHING = re.compile(rb"[\s,;]*+")
 _SAVE_AS = "Save the data as CSV or xlsx, or documents as text files in a folder or zip."
 
 
@@ -55,11 +57,13 @@ def find_layout(
     if sep == "\n":
         dialect = Dialect(NO_SEPARATOR, quoted=False)
     else:
+        if prose and not sep and not skip and _names_one_column(data, wanted):
+            sep = NO_SEPARATOR  # so that commas in the documents need no quotes
         sep = sep or _dialect.find_separator(data, skip, prose=prose)
         start = next(_dialect.rows(data, Dialect(sep, quoted=False), skip), Row(0, len(data), []))
         data, dialect = _dialect.settle_quotes(data, sep, start.offset)
     found = _dialect.sample(data, dialect, skip)
-    if not found:
+    if not found or _NOTHING.fullmatch(data):
         where = f" after skip={options.skip}" if options.skip else ""
         raise ValueError(f"the file is empty{where}. Check that the data was saved to it.")
     header, body = split_header(found, options.header, wanted, options.skip is None, notes)
@@ -76,6 +80,11 @@ def find_layout(
     return Layout(data, dialect, header[:width], body)
 
 
+def _names_one_column(data: bytes, wanted: list[str]) -> bool:
+    first = data[:200].decode("utf-8", "ignore").partition("\n")[0]
+    return len(wanted) < 2 and fold(first.strip('"')) in map(fold, wanted or ["text"])
+
+
 def _as_text(data: bytes, options: Options, notes: list[str]) -> tuple[bytes, str | None]:
     """UTF-8 text, and its separator where that is known."""
     for inner in (False, True):  # a zip may hold a workbook, which is a zip too
@@ -83,7 +92,8 @@ def _as_text(data: bytes, options: Options, notes: list[str]) -> tuple[bytes, st
             break
         with open_zip(io.BytesIO(data)) as archive:
             if is_workbook(archive):
-                return to_utf8(sheet_as_csv(data, options.sheet, options.decimal), None, []), ","
+                sheet = sheet_as_csv(data, options.sheet, options.decimal, notes)
+                return to_utf8(sheet, None, notes), ","
             if inner:
                 break
             files = zip_files(archive)
@@ -103,7 +113,8 @@ def _as_text(data: bytes, options: Options, notes: list[str]) -> tuple[bytes, st
         data = to_utf8(data, options.encoding, notes)
     except NotTextError:
         raise ValueError(
-            f"this is a binary file, not text. {_SAVE_AS} If it is text, pass encoding=."
+            f"this is a binary file, or text damaged by zero bytes. {_SAVE_AS} If it is sound "
+            "text, pass encoding=."
         ) from None
     if options.sep is None and (markup := _MARKUP.match(data)):
         kind = "HTML or XML" if markup[1] else "JSON or ARFF"

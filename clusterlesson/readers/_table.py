@@ -104,16 +104,25 @@ def _build(
         gaps[label_at] = labels == ""
     ids, dropped = complete_rows(layout, gaps, labels, options.missing, notes)
     _note_summary_row(cells, notes)
-    X = np.array(list(numbers.values())).T
+    X = _side_by_side(list(numbers.values()))
     names = display_names(layout.header)
     return Table(
         name=name,
         ids=ids,
         labels=None if labels is None else labels[ids],
         dropped=dropped,
-        X=np.ascontiguousarray(X[ids] if dropped else X),
+        X=X[ids] if dropped else X,
         feature_names=[names[i] for i in numbers],
     )
+
+
+def _side_by_side(columns: list[np.ndarray]) -> np.ndarray:
+    """As np.column_stack, but a block of rows at a time, which stays in the processor's cache."""
+    X = np.empty((len(columns[0]), len(columns)))
+    for start in range(0, len(X), 4096):
+        block = slice(start, start + 4096)
+        X[block] = np.array([column[block] for column in columns]).T
+    return X
 
 
 def _note_summary_row(cells: list[np.ndarray], notes: list[str]) -> None:

@@ -1,0 +1,230 @@
+import gzip
+
+import numpy as np
+import pytest
+
+from clusterlesson.readers import read_table
+
+CLEAN = "a,b,species\n5.1,3.5,setosa\n4.9,-3,setosa\n7,3.25,crème\n"
+X = [[5.1, 3.5], [4.9, -3], [7, 3.25]]
+LABELS = ["setosa", "setosa", "crème"]
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+BODY = CLEAN.split("\n", 1)[1]
+
+SAVED = {
+    "clean": CLEAN,
+    "no final newline": CLEAN.rstrip(),
+    "semicolons": SEMICOLONS,
+    "sep line": "sep=;\r\n" + SEMICOLONS,
+    "tabs": CLEAN.replace(",", "\t"),
+    "pipes": CLEAN.replace(",", "|"),
+    "aligned": "  a    b species\n5.1  3.5 setosa \n4.9\t-3 setosa\n  7 3.25 crème\n",
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 unmarked": CLEAN.encode("utf-16-be"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "gzip": gzip.compress(SEMICOLONS.encode("utf-16")),
+    "title": "Iris flowers\n\n" + CLEAN,
+    "padded title": "Iris,,\nMeasured:,in May,\n,,\n" + CLEAN,
+    "title of the same width": "Iris, as measured, by me\n\n" + CLEAN,
+    "title with a number": "Report,2024,\n" + CLEAN,
+    "doubled tabs": CLEAN.replace(",", "\t").replace("4.9", "4.9\t"),
+    "comments": "# one, two, three\n# four\n" + CLEAN,
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,\n  \n"),
+    "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "trailing separators on data": "a,b,species\n" + BODY.replace("\n", ",\n"),
+    "one trailing separator": CLEAN.replace("crème", "crème,"),
+    "spaces": CLEAN.replace(",", " , ").replace("\n", " \n"),
+    "quoted commas": 'a,b,species\n"5,1","3,5",setosa\n"4,9",-3,setosa\n7,"3,25",crème\n',
+    "write.csv": '"","a","b","species"\n"1",5.1,3.5,"setosa"\n"2",4.9,-3,"setosa"\n'
+    '"3",7,3.25,"crème"\n',
+    "write.table": '"a" "b" "species"\n"1" 5.1 3.5 "setosa"\n"2" 4.9 -3 "setosa"\n'
+    '"3" 7 3.25 "crème"\n',
+    "pandas twice": ",Unnamed: 0,a,b,species\n0,4,5.1,3.5,setosa\n1,9,4.9,-3,setosa\n"
+    "2,2,7,3.25,crème\n",
+    "typeset minus": CLEAN.replace("-", "−"),
+}
+
+
+@pytest.mark.parametrize("label", [" Species ", -1])
+@pytest.mark.parametrize("form", SAVED)
+def test_a_file_as_saved_reads_like_a_clean_one(save, form, label):
+    table = read_table(save(SAVED[form]), label=label)
+    assert table.X.tolist() == X
+    assert table.X.dtype == np.float64
+    assert table.feature_names == ["a", "b"]
+    assert table.labels.tolist() == LABELS
+    assert table.ids.tolist() == [0, 1, 2]
+    assert table.name == "data"
+
+
+@pytest.mark.parametrize("sep, mark", [(",", "."), (";", ","), (" ", "."), (" ", ","), ("\t", ",")])
+def test_without_a_header_the_first_row_is_data(save, sep, mark):
+    table = read_table(save(BODY.replace(",", sep).replace(".", mark)), label=2)
+    assert (table.X.tolist(), table.labels.tolist()) == (X, LABELS)
+
+
+@pytest.mark.parametrize(
+    "text, options, expected",
+    [
+        ('a,b\n"1,234",2.5\n"12,345,678",3\n', {}, [[1234, 2.5], [12345678, 3]]),
+        ("a;b\n1.234;2,5\n7;3\n", {}, [[1234, 2.5], [7, 3]]),
+        ("a;b\n1 234,5;2\n1\xa0000;3\n", {}, [[1234.5, 2], [1000, 3]]),
+        ("a;b\n1'234.5;2\n7;3\n", {}, [[1234.5, 2], [7, 3]]),
+        ("a;b\n1,234;2\n7;3\n", {"decimal": ","}, [[1.234, 2], [7, 3]]),
+        ("a;b\n1,234;2\n7;3\n", {"decimal": "."}, [[1234, 2], [7, 3]]),
+        ("a\tb\n1.234\t2\n7\t3\n", {}, [[1.234, 2], [7, 3]]),
+        ("a\n5,1\n3,5\n", {}, [[5.1], [3.5]]),
+        ("5.1\n\n3.5\n", {}, [[5.1], [3.5]]),
+        ("1,2,3\n4,5,6\n", {}, [[1, 2, 3], [4, 5, 6]]),
+        (",0,1\n0,5,2\n1,7,3\n", {}, [[5, 2], [7, 3]]),
+        ("# a b\n5e0 2e0\n7e0 3e0\n", {}, [[5, 2], [7, 3]]),
+        ("2019,2020\n5,2\n7,3\n", {"header": True}, [[5, 2], [7, 3]]),
+        ("2019,2020\n5,2\n", {"header": False}, [[2019, 2020], [5, 2]]),
+        ("x,y\na,b\n5,2\n7,3\n", {"skip": 1}, [[5, 2], [7, 3]]),
+        ("a:b\n5:2\n7:3\n", {"sep": ":"}, [[5, 2], [7, 3]]),
+        ("Id,a,b\n1,5,TRUE\n2,7,false\n", {"columns": ["b", 0]}, [[1, 1], [0, 2]]),
+        ("ab,c\n5,2\n7,?\n", {"columns": "ab"}, [[5], [7]]),
+        ("a,b\n1,99999999999999999999\n7,1\n", {}, [[1, 1e20], [7, 1]]),
+    ],
+)
+def test_numbers(save, text, options, expected):
+    np.testing.assert_allclose(read_table(save(text), **options).X, expected, rtol=1e-15)
+
+
+LONG = "a;b\n" + "5;2\n" * 300
+
+
+@pytest.mark.parametrize(
+    "content, options, message",
+    [
+        ("", {}, "empty"),
+        ("\n , \n", {}, "empty"),
+        ("a,b,c\n", {}, "header .* no rows"),
+        ("a,b,c\n1,2,3\n\n4,5\n6,7,8\n", {}, "ragged: row 4 has 2 cells"),
+        ("a,b,c\n1,2,3\n4,5\n6,7,8\n", {"missing": "drop"}, "ragged: row 3"),
+        ("a,b,c\n1,2,3,4\n4,5,6\n6,7,8\n", {}, "ragged: row 2 has 4 cells"),
+        ("a b c\n1 2 3\n4 5\n6 7 8\n", {}, "ragged: row 3"),
+        ("1.5,2\n4,5,9\n6,7,1\n", {}, "ragged: row 1"),
+        ("a,b\n1.5,2,3\n4.5,5,9\n6.5,7,1\n", {}, "ragged: row 1"),
+        ("a,b,c,d\n1.5,2,3\n4.5,5,9\n6.5,7,1\n", {}, "ragged"),
+        (LONG + "1;2;3\n", {}, "ragged: row 302"),
+        ('a,b\n1,"x\n2,y\n3,"z\n', {}, "line 2 opens a quote"),
+        (b"%PDF-1.7\n", {}, "PDF"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", {}, r"\.xls"),
+        (bytes(range(256)), {}, "binary"),
+        ("<!DOCTYPE html>\n<html>", {}, "HTML"),
+        ('[{"a": 1, "b": 2}]', {}, "JSON"),
+        (gzip.compress(CLEAN.encode())[:-12], {}, "gzip file is damaged"),
+        ('a,b\n"1,234",2\n7,3\n', {}, "'1,234' in row 2, column 'a'.*decimal="),
+        ("a;b\n1.234;2\n7;3\n", {}, "'1.234' in row 2.*decimal="),
+        (LONG + "1,234;2\n", {}, "'1,234' in row 302.*decimal="),
+        ("a;b\n1,5;2\n7.5;3\n", {}, "different decimal marks"),
+        ("a;b\n1,5;2\n7;3\n", {"decimal": "."}, "'1,5' in row 2.*decimal="),
+        ("a,b\n1,2\n3,4x\n5,6\n", {"missing": "drop"}, "'4x' in row 3, column 'b'"),
+        ("a,b\n1,\n,4\n", {"missing": "drop"}, "every row"),
+        ("a,b\nx,y\nz,w\n", {"header": True}, "no column of numbers.*read_corpus"),
+        ("2019,2020,2021\n5,2,1\n7,3,9\n", {}, "header=True"),
+        ("gene,0,5,30\nA,1.5,2.5,1.5\nB,3.5,4.5,0.5\n", {}, "header=True"),
+        ("0,1\n5.5,2.5\n7.5,3.5\n", {}, "header=True"),
+        ("400,415,450,kind\n" + "0.3,0.1,0.2,x\n" * 8, {}, "header=True"),
+        (CLEAN, {"label": "kind"}, "no column 'kind'.*'a', 'b', 'species'"),
+        (CLEAN, {"label": 3}, "from 0 to 2"),
+        (CLEAN, {"columns": ["a", "species"]}, "'setosa' in row 2.* not a number"),
+        (CLEAN, {"label": "a", "columns": ["a"]}, "without the label"),
+        ("a,a,b\n1,5,3\n", {"label": "a"}, "position .* 0 or 1"),
+        (CLEAN, {"header": 0}, "True or False"),
+        (CLEAN, {"missing": "fill"}, '"error" or "drop"'),
+        (CLEAN, {"encoding": "klingon"}, "unknown"),
+        (CLEAN, {"encoding": "ascii"}, "not valid ascii"),
+        (CLEAN, {"sheet": 0}, "xlsx"),
+    ],
+    ids=lambda value: str(value)[:25].encode("unicode_escape").decode(),
+)
+def test_errors_name_the_cause(save, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        read_table(save(content), **options)
+
+
+@pytest.mark.parametrize("gap", ["", " ", "?", "n/a", " NA ", "#DIV/0!", "inf"])
+def test_missing_values(save, gap):
+    path = save(f"Title\na,b,k\n1.5,2,x\n\n3,{gap},y\n5,6,z\n")
+    with pytest.raises(ValueError, match=r'row 5, column \'b\'.*missing="drop"'):
+        read_table(path, label="k")
+    with pytest.warns(UserWarning, match="dropped 1 row of 3"):
+        table = read_table(path, label="k", missing="drop")
+    assert table.X.tolist() == [[1.5, 2], [5, 6]]
+    assert (table.ids.tolist(), table.labels.tolist()) == ([0, 2], ["x", "z"])
+
+
+def test_a_first_row_with_a_gap_is_still_data(save):
+    with pytest.warns(UserWarning, match="dropped 1 row of 3"):
+        assert read_table(save("?,?\n1,5\n7,2\n"), missing="drop").ids.tolist() == [1, 2]
+
+
+def test_classes_are_kept_as_written(save):
+    names = ["NA", "None", "007", "1.50", "<b>$"]
+    path = save("a,k\n" + "".join(f"1.5,{name}\n" for name in names))
+    assert read_table(path, label="k").labels.tolist() == names
+
+
+def test_classes_that_differ_in_case_warn_at_the_caller(save):
+    with pytest.warns(UserWarning, match="'Setosa', 'setosa' differ only in case") as caught:
+        table = read_table(save("a,k\n1.5,Setosa\n2,setosa \n"), label="k")
+    assert table.labels.tolist() == ["Setosa", "setosa"]
+    assert caught[0].filename == __file__
+
+
+def test_columns_left_out_are_named(save):
+    path = save("Id,a,day,note,spare\n1,5.5,2024-01-02,x,\n2,7,2024-01-03,y,\n")
+    with pytest.warns(UserWarning, match="'Id' .*'day', 'note' .*'spare' .*columns="):
+        assert read_table(path).feature_names == ["a"]
+
+
+def test_a_short_header_over_numbers_that_do_not_count_rows(save):
+    with pytest.warns(UserWarning, match="one cell short"):
+        assert read_table(save("a,b\n7,5,2\n3,5,4\n")).X.tolist() == [[5, 2], [5, 4]]
+
+
+def test_a_first_row_with_only_its_class_is_not_a_title(save):
+    with pytest.warns(UserWarning, match="dropped 1 row of 3"):
+        table = read_table(save(",,u\n1.5,2,u\n4,5,v\n"), label=2, missing="drop")
+    assert table.ids.tolist() == [1, 2]
+
+
+def test_a_row_of_totals_is_pointed_out(save):
+    with pytest.warns(UserWarning, match="last row, 'Total'"):
+        read_table(save("k,a\nx,1.5\ny,2\nTotal,3.5\n"), label="k")
+
+
+def test_a_long_row_is_found_where_pandas_starts_a_chunk(save):
+    with pytest.raises(ValueError, match="ragged: row 262,146"):
+        read_table(save("a,b\n" + "5,2\n" * 2**18 + "5,2,9\n5,2\n"))
+
+
+@pytest.mark.parametrize(
+    "name", ["é", "Müller", "olééééé", "São João", "5 €", "l’été", "Größe", "\xb5m²", "ÉTÉ"]
+)
+def test_very_short_windows_1252(save, name):
+    table = read_table(save(f"a,k\n1,{name}\n".encode("cp1252")), label="k")
+    assert table.labels.tolist() == [name]
+
+
+def test_another_encoding_is_a_guess_until_named(save):
+    name = "Съешь же ещё этих мягких французских булок"
+    path = save(f"a,k\n1,{name}\n".encode("cp1251"))
+    with pytest.warns(UserWarning, match="encoding="):
+        read_table(path, label="k")
+    assert read_table(path, label="k", encoding="cp1251").labels.tolist() == [name]
+
+
+def test_paths(save, tmp_path, monkeypatch):
+    save(CLEAN)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert read_table("~/data.csv", label=2).X.tolist() == X
+    with pytest.raises(FileNotFoundError, match=r"Similar names.*'data\.csv'"):
+        read_table("~/dta.csv")
+    with pytest.raises(ValueError, match=r"folder.*read_corpus"):
+        read_table(tmp_path)
