@@ -65,7 +65,7 @@ def find_column(header: list[str], key: object, argument: str) -> int:
 def as_labels(column: np.ndarray, notes: list[str]) -> np.ndarray:
     """Class names as written, less the spaces round them."""
     codes, cells = distinct(column)
-    cells = [unicodedata.normalize("NFC", cell) for cell in cells]
+    cells = [unicodedata.normalize("NFC", cell.replace("\r\n", "\n")) for cell in cells]
     spellings = defaultdict(set)
     for cell in cells:
         spellings[fold(cell)].add(cell)

@@ -16,7 +16,7 @@ def sample_marks(layout: Layout, positions: list[int]) -> set[str]:
     """The decimal marks that the first rows prove, in those of the columns that hold numbers."""
     marks: set[str] = set()
     for i in positions:
-        cells = [row.cells[i] for row in layout.sample if i < len(row.cells)]
+        cells = [row.cells[i] for row in layout.sample[:20] if i < len(row.cells)]
         if mostly_numbers(cells):
             marks |= marks_shown(cells, layout.dialect.sep).keys()
     return marks - {"?"}

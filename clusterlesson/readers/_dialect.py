@@ -48,7 +48,7 @@ def rows(data: bytes, dialect: Dialect, skip: int = 0) -> Iterator[Row]:
         stream.readline()
     lines: Iterable[str] = (line.decode("utf-8") for line in stream)
     if dialect.sep == SPACES:
-        lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+        lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
     offset = stream.tell()
     quotechar = '"' if dialect.quoted else "\0"
     reader = csv.reader(lines, delimiter=dialect.sep, quotechar=quotechar, skipinitialspace=True)
@@ -105,7 +105,7 @@ def _fit(head: bytes, sep: str, skip: int) -> _Fit | None:
         return None
     if sep == "," and len(found[0]) == 1 and width == 2 and _decimal_commas(head):
         return None
-    cells = [cell for row in body[:20] for cell in row]
+    cells = [cell for row in body[:10] for cell in row]
     even = sum(len(row) == width for row in found) / len(found)
     return _Fit(even, sum(map(is_number, cells)) / len(cells))
 
@@ -134,7 +134,7 @@ def settle_quotes(data: bytes, sep: str, start: int) -> tuple[bytes, Dialect]:
 
 
 def _stray_quote(data: bytes, sep: str, position: int) -> int | None:
-    ends = (sep + ("\t\n" if sep == SPACES else "\n")).encode()
+    ends = (sep + ("\t\r\n" if sep == SPACES else "\r\n")).encode()
     end = re.escape(ends)
     cell = rb'"[^"]*+(?:""[^"]*+)*" *(?![^%s])' % end
     one, many = re.compile(cell), re.compile(rb'(?:[^"]*+(?<![^%s])%s){1,999}' % (end, cell))

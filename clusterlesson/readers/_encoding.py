@@ -59,10 +59,10 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str | None]:
 
 
 def to_utf8(data: bytes, encoding: str | None, notes: list[str]) -> bytes:
-    """As `decode`, but to UTF-8, and with no copy of a file that is plain already."""
+    """As `decode`, but to UTF-8. To spare a copy, a file that is UTF-8 already keeps any CRLF."""
     if encoding is None and b"\0" not in data and _is_utf8(data):
         if b"\r" in data:
-            data = _LONE_RETURN.sub(b"\n", data).replace(b"\r", b"")
+            data = _LONE_RETURN.sub(b"\n", data)
         while data.startswith(codecs.BOM_UTF8):
             data = data.removeprefix(codecs.BOM_UTF8)
         return data.removesuffix(b"\x1a")

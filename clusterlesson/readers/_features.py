@@ -16,7 +16,7 @@ _COUNTER_NAME = re.compile(r"(?i:index|idx|row|obs|n[or]\.?|#|s\.? ?no\.?|number
 
 def holds_numbers(column: np.ndarray) -> bool:
     if column.dtype != object:
-        return not np.isnan(column).all()
+        return not (np.isnan(column[0]) and np.isnan(column).all())
     spread = column[:: max(1, len(column) // 2000)]
     return mostly_numbers(cell.strip() for cell in spread) or (
         all(is_missing(cell.strip()) for cell in spread) and mostly_numbers(distinct(column)[1])

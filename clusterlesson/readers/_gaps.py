@@ -1,5 +1,7 @@
 """Rows with a missing value: refuse them, or drop them and say so."""
 
+from functools import reduce
+
 import numpy as np
 
 from ._columns import display_names
@@ -15,7 +17,7 @@ def complete_rows(
     notes: list[str],
 ) -> tuple[np.ndarray, dict[int, str]]:
     """The ids of the rows to keep, and the labels of the others. `gaps` has a mask a column."""
-    incomplete = np.logical_or.reduce(list(gaps.values()))
+    incomplete = reduce(np.logical_or, gaps.values())
     lost = np.flatnonzero(incomplete)
     if len(lost):
         names = display_names(layout.header)

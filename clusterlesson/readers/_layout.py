@@ -2,6 +2,7 @@
 
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -15,10 +16,10 @@ from ._files import TABLE_SUFFIXES, is_workbook, open_zip, zip_files
 from ._header import split_header, used
 from ._messages import counted, listing
 from ._options import Options
-from ._source import ZIP, foreign_format, read_bytes
+from ._source import GZIP, ZIP, foreign_format, read_bytes, starts_with
 from ._xlsx import sheet_as_csv
 
-_SEP_LINE = re.compile(rb'"?sep=([ -~\t])"?[,;\t ]*\n', re.IGNORECASE)
+_SEP_LINE = re.compile(rb'"?sep=([ -~\t])"?[,;\t \r]*\n', re.IGNORECASE)
 _MARKUP = re.compile(rb'\s*(?:(<[!?]\w|<html|<table)|\{\s*"|\[\s*[\[{]|@relation)', re.IGNORECASE)
 _NOTHING = re.compile(rb"[\s,;]*+")
 _SAVE_AS = "Save the data as CSV or xlsx, or documents as text files in a folder or zip."
@@ -30,6 +31,7 @@ class Layout:
     dialect: Dialect
     header: list[str]  # a cell for each column, "" where it has no name
     sample: list[Row]  # the first rows of data
+    path: Path | None  # a file that holds `data` as it is, if there is one
 
     def body(self) -> Iterator[Row]:
         """The rows from the first row of data on."""
@@ -50,7 +52,10 @@ class Layout:
 def find_layout(
     path: Path, options: Options, wanted: list[str], notes: list[str], *, prose: bool = False
 ) -> Layout:
-    data, sep = _as_text(read_bytes(path), options, notes)
+    raw = read_bytes(path)
+    data, sep = _as_text(raw, options, notes)
+    if prose:
+        data = data.replace(b"\r", b"")
     skip = options.skip or 0
     if declared := _SEP_LINE.match(data):
         sep, skip = sep or declared[1].decode(), max(skip, 1)
@@ -77,7 +82,11 @@ def find_layout(
         header = [""] * (width if dialect.sep != NO_SEPARATOR else 1)
     # Separators at the ends of lines add no column, so that label=-1 means the last real one.
     width = max(used(header), *(min(used(row.cells), len(header)) for row in body))
-    return Layout(data, dialect, header[:width], body)
+    same = data is raw or (
+        raw.startswith(BOM_UTF8) and len(raw) == len(data) + 3 and raw.endswith(data)
+    )
+    on_disk = same and not starts_with(path, GZIP)
+    return Layout(data, dialect, header[:width], body, path if on_disk else None)
 
 
 def _names_one_column(data: bytes, wanted: list[str]) -> bool:

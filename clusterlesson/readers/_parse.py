@@ -4,11 +4,12 @@ import csv
 import io
 import warnings
 from collections.abc import Collection
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ._dialect import SPACES, Dialect, rows
+from ._dialect import SPACES, Dialect, Row
 from ._header import ragged, used
 from ._layout import Layout
 from ._numbers import MISSING
@@ -24,33 +25,49 @@ def parse(
     Columns in `text` are always str. Reading stops after `most` rows.
     """
     width = len(layout.header)
-    data, start, dialect = layout.data, layout.sample[0].offset, layout.dialect
     try:
-        columns = _read(data, start, dialect, text, decimal, most)
+        columns = _read(layout, text, decimal, most)
         if len(columns[0]) == most or _is_regular(columns, layout):
             return columns[:width]
     except pd.errors.ParserError:
         pass
-    return _read(_tidied(layout), 0, Dialect("\t"), text, decimal, most)[:width]
+    first = Row(1, 0, layout.header)
+    tidy = Layout(_tidied(layout), Dialect("\t"), layout.header, [first], path=None)
+    return _read(tidy, text, decimal, most)
+
+
+def _source(layout: Layout) -> tuple[Path | io.BytesIO, int]:
+    """What pandas is to read, and the lines to skip. Given a path, it may use several cores."""
+    start = layout.sample[0].offset
+    above = layout.data[:start].splitlines()
+    # How pandas counts blank lines and quoted line breaks in what it skips is not to be relied on.
+    if layout.path and all(line.strip() and line.count(b'"') % 2 == 0 for line in above):
+        return layout.path, len(above)
+    stream = io.BytesIO(layout.data)
+    stream.seek(start)
+    return stream, 0
 
 
 def _read(
-    data: bytes, start: int, dialect: Dialect, text: Collection[int], decimal: str, most: int | None
+    layout: Layout, text: Collection[int], decimal: str, most: int | None
 ) -> list[np.ndarray]:
+    dialect = layout.dialect
+
     def read(**options: object) -> pd.DataFrame:
-        stream = io.BytesIO(data)
-        stream.seek(start)
+        source, skip = _source(layout)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             return pd.read_csv(
-                stream,
+                source,
+                skiprows=skip,
+                compression=None,
                 engine="c",
                 encoding="utf-8",
                 sep=r"\s+" if dialect.sep == SPACES else dialect.sep,
                 quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
                 decimal=NO_MARK if decimal == dialect.sep else decimal,
                 header=None,
-                skipinitialspace=True,
+                skipinitialspace=layout.data.find(b" ", layout.sample[0].offset) >= 0,  # slower
                 keep_default_na=False,
                 nrows=most,
                 # In chunks, pandas cuts short a long row that opens one. `_is_regular` notices
@@ -59,10 +76,10 @@ def _read(
                 **options,
             )
 
-    width = len(
-        next(rows(data[start : data.find(b"\n", start + 2**20) + 1 or None], dialect)).cells
-    )
-    gaps = {i: MISSING for i in range(width) if i not in text}
+    width = len(layout.sample[0].cells)
+    # Each mark slows pandas down. A rarer one leaves its column as text, to be read cell by cell.
+    marks = {"", "NA", "?"} | (MISSING & {cell for row in layout.sample for cell in row.cells})
+    gaps = {i: marks for i in range(width) if i not in text}
     frame = read(dtype=dict.fromkeys(text, object), na_values=gaps)
     columns = [column.to_numpy() for _, column in frame.items()]
     if words := [i for i in gaps if i < len(columns) and columns[i].dtype.kind not in "iuf"]:
@@ -76,7 +93,7 @@ def _read(
 def _empty(column: np.ndarray) -> np.ndarray:
     if column.dtype != object:
         return np.isnan(column)
-    return np.array([not isinstance(cell, str) or not cell.strip() for cell in column])
+    return np.array([not isinstance(cell, str) or not cell.strip() for cell in column], dtype=bool)
 
 
 def _is_regular(columns: list[np.ndarray], layout: Layout) -> bool:
@@ -84,7 +101,8 @@ def _is_regular(columns: list[np.ndarray], layout: Layout) -> bool:
     width, sep = len(layout.header), layout.dialect.sep
     if len(columns) < width or not all(_empty(column).all() for column in columns[width:]):
         return False
-    blank = np.arange(len(columns[0]))
+    first = min(columns, key=lambda column: column.dtype == object)  # numbers are quickest to test
+    blank = np.flatnonzero(_empty(first))
     for column in columns:
         if not len(blank := blank[_empty(column[blank])]):
             break

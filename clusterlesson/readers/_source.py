@@ -13,7 +13,7 @@ MAX_BYTES = 2**30
 MAX_DOCUMENTS = 1_000_000
 
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _FORMATS = {
     "a PDF": rb"%PDF-",
     "an old or password-protected Office file (.xls, .doc)": rb"\xd0\xcf\x11\xe0",
@@ -91,7 +91,7 @@ def read_bytes(path: Path) -> bytes:
         raise ValueError("this is not an ordinary file. Save the data to a file and read that.")
     size = path.stat().st_size
     check_size(size)
-    if not starts_with(path, _GZIP):
+    if not starts_with(path, GZIP):
         return path.read_bytes()
     try:
         return _gunzip(path, keep=50 * size)

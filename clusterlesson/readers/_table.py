@@ -65,18 +65,31 @@ def read_table(
                 "folder of documents."
             )
         wanted = [key for key in [label, *(columns or [])] if isinstance(key, str)]
-        layout = find_layout(source, options, wanted, notes)
-        return _build(stem(source), layout, label, columns, options, notes)
+        # The file's bytes are let go before X is made, which lowers the peak of memory.
+        features, labels, ids, dropped = _read_columns(
+            find_layout(source, options, wanted, notes), label, columns, options, notes
+        )
+        X = _side_by_side(list(features.values()))
+        if dropped:
+            X, labels = X[ids], None if labels is None else labels[ids]
+        return Table(
+            name=stem(source),
+            ids=ids,
+            labels=labels,
+            dropped=dropped,
+            X=X,
+            feature_names=list(features),
+        )
 
 
-def _build(
-    name: str,
+def _read_columns(
     layout: Layout,
     label: str | int | None,
     columns: Iterable[str | int] | None,
     options: Options,
     notes: list[str],
-) -> Table:
+) -> tuple[dict[str, np.ndarray], np.ndarray | None, np.ndarray, dict[int, str]]:
+    """Features by name and labels, for every row; then the rows to keep, and those to drop."""
     width = len(layout.header)
     label_at = None if label is None else find_column(layout.header, label, "label")
     positions = [i for i in range(width) if i != label_at]
@@ -104,16 +117,8 @@ def _build(
         gaps[label_at] = labels == ""
     ids, dropped = complete_rows(layout, gaps, labels, options.missing, notes)
     _note_summary_row(cells, notes)
-    X = _side_by_side(list(numbers.values()))
     names = display_names(layout.header)
-    return Table(
-        name=name,
-        ids=ids,
-        labels=None if labels is None else labels[ids],
-        dropped=dropped,
-        X=X[ids] if dropped else X,
-        feature_names=[names[i] for i in numbers],
-    )
+    return {names[i]: column for i, column in numbers.items()}, labels, ids, dropped
 
 
 def _side_by_side(columns: list[np.ndarray]) -> np.ndarray:

@@ -203,6 +203,15 @@ def test_a_long_row_is_found_where_pandas_starts_a_chunk(save):
         read_table(save("a,b\n" + "5,2\n" * 2**18 + "5,2,9\n5,2\n"))
 
 
+@pytest.mark.parametrize("header", ["", '"a";"b";"k"\r\n'])
+def test_a_file_large_enough_for_pandas_to_split(save, header):
+    name = "é" * 100
+    rows = "".join(f'{i},5;-{i};"{name}"\r\n' for i in range(30_000))
+    table = read_table(save((header + rows).encode("utf-8-sig")), label=2)
+    assert table.X.tolist() == [[i + 0.5, -i] for i in range(30_000)]
+    assert set(table.labels) == {name}
+
+
 @pytest.mark.parametrize(
     "name", ["é", "Müller", "olééééé", "São João", "5 €", "l’été", "Größe", "\xb5m²", "ÉTÉ"]
 )
