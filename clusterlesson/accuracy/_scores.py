@@ -1,0 +1,107 @@
+"""The matching of clusters to classes, and the scores that come from it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ._solvers import SOLVERS, best_pairs
+from ._table import count_table
+
+
+@dataclass(frozen=True, eq=False)
+class Matching:
+    """The best one-to-one matching of clusters to classes.
+
+    `table` counts the rows of each class (down) in each cluster (across). `reordered` is the same
+    table with the matched pairs first, along the diagonal; then come unmatched classes and
+    clusters, and noise last. `mapping` takes each matched cluster to its class.
+    """
+
+    table: pd.DataFrame = field(repr=False)
+    reordered: pd.DataFrame = field(repr=False)
+    mapping: dict[Any, Any]
+    accuracy: float
+
+
+def _real_clusters(table: pd.DataFrame, noise: Hashable) -> np.ndarray:
+    """Positions of the columns that may be matched."""
+    if not isinstance(noise, Hashable):
+        raise ValueError(f"noise must be a single cluster label, such as -1, not {noise!r}.")
+    return np.flatnonzero([cluster != noise for cluster in table.columns])
+
+
+def match_clusters(
+    labels_true: ArrayLike, labels_pred: ArrayLike, *, noise: Hashable = None, solver: str = "scipy"
+) -> Matching:
+    """Pair clusters with classes, one to one, so that the most rows agree.
+
+    Labels may be of any type. `noise` names a predicted label that is never matched, so that its
+    rows count as wrong. `solver` is "scipy", "hungarian" (the readable one) or "brute_force".
+
+    >>> match_clusters(["cat", "cat", "dog"], [1, 1, 0])
+    Matching(mapping={1: 'cat', 0: 'dog'}, accuracy=1.0)
+    """
+    if solver not in SOLVERS:
+        raise ValueError(f"Unknown solver {solver!r}. Choose one of: {', '.join(SOLVERS)}.")
+    table = count_table(labels_true, labels_pred)
+    counts, real = table.to_numpy(), _real_clusters(table, noise)
+    rows, columns = best_pairs(counts[:, real], solver)
+    columns = real[columns]
+    row_order = pd.unique(np.concatenate([rows, np.arange(table.shape[0])]))
+    column_order = pd.unique(np.concatenate([columns, real, np.arange(table.shape[1])]))
+    return Matching(
+        table=table,
+        reordered=table.iloc[row_order, column_order],
+        mapping=dict(zip(table.columns[columns].tolist(), table.index[rows].tolist(), strict=True)),
+        accuracy=float(counts[rows, columns].sum() / counts.sum()),
+    )
+
+
+def clustering_accuracy(
+    labels_true: ArrayLike, labels_pred: ArrayLike, *, noise: Hashable = None
+) -> float:
+    """The share of rows that agree under the best matching; see `match_clusters`.
+
+    >>> clustering_accuracy([0, 1, 1, 2, 2], [0, 0, 0, 1, 1])
+    0.8
+    """
+    return match_clusters(labels_true, labels_pred, noise=noise).accuracy
+
+
+def purity(labels_true: ArrayLike, labels_pred: ArrayLike, *, noise: Hashable = None) -> float:
+    """The share of rows in their cluster's largest class. Several clusters may claim one class.
+
+    >>> purity([0, 0, 1, 1], [0, 1, 2, 3])
+    1.0
+    """
+    table = count_table(labels_true, labels_pred)
+    counts = table.to_numpy()
+    return float(counts[:, _real_clusters(table, noise)].max(axis=0).sum() / counts.sum())
+
+
+def normalized_clustering_accuracy(
+    labels_true: ArrayLike, labels_pred: ArrayLike, *, noise: Hashable = None
+) -> float:
+    """(R - 1) / (K - 1), where R is the best matched sum of the K classes' recalls.
+
+    Every class weighs the same, whatever its size. It needs as many clusters as classes, noise
+    apart. Noise rows count against their class's recall, and can take the score below 0.
+
+    >>> normalized_clustering_accuracy(["a", "a", "b", "b"], [1, 1, 1, 0])
+    0.5
+    """
+    table = count_table(labels_true, labels_pred)
+    counts = table.to_numpy()
+    recalls = counts[:, _real_clusters(table, noise)] / counts.sum(axis=1, keepdims=True)
+    n_classes, n_clusters = recalls.shape
+    if n_classes != n_clusters or n_classes < 2:
+        raise ValueError(
+            "Normalised clustering accuracy needs as many clusters as classes, and at least two; "
+            f"got {n_classes} classes and {n_clusters} clusters. Pass noise= if one label means "
+            "noise, or use clustering_accuracy."
+        )
+    return float((recalls[best_pairs(recalls)].sum() - 1) / (n_classes - 1))
