@@ -1,0 +1,6 @@
+"""k-means for directions: rows and centres have length 1, and nearness is the cosine."""
+
+from ._estimator import SphericalKMeans
+from ._readable import spherical_steps
+
+__all__ = ["SphericalKMeans", "spherical_steps"]

@@ -1,0 +1,94 @@
+"""The compiled halves of a round of spherical k-means.
+
+When a centre moves a distance m, no unit row's cosine with it changes by more than m. So a cosine
+measured once, plus all that its centre has travelled since, bounds today's cosine from above. A
+row is compared only with the centres whose bound reaches its own cosine, which late in a run is
+few or none. This is Elkan's idea, for cosines. The result is that of comparing everything.
+
+Rows arrive as `values`, their `columns` (None if dense) and the `starts` of each row. Indices in
+the inner loops are unsigned, which spares the test for negative ones.
+"""
+
+import numpy as np
+
+from .._jit import kernel
+
+BLOCK = 128  # rows that stay in the cache while every run takes its turn on them
+
+
+@kernel
+def reassign(
+    values: np.ndarray,
+    columns: np.ndarray | None,
+    starts: np.ndarray,
+    runs: np.ndarray,
+    centers: np.ndarray,
+    travelled: np.ndarray,
+    bounds: np.ndarray,
+    margins: np.ndarray,
+    labels: np.ndarray,
+    sums: np.ndarray,
+    moved: np.ndarray,
+) -> None:
+    """In each run r, give every row its nearest centre, and carry it from sum to sum if it moves.
+
+    bounds[r, i, k] + travelled[r, k] is at least row i's cosine with centre k, and
+    bounds[r, i, -1] - travelled[r, own] is at most that with its own. A new row's label is -1.
+    """
+    n, n_centers = labels.shape[1], centers.shape[1]
+    which = np.empty(n_centers + 4, np.uintp)
+    for k in range(len(which)):
+        which[k] = 0
+    for first in range(0, n, BLOCK):
+        for r in runs:
+            for i in range(first, first + BLOCK if first + BLOCK < n else n):
+                own, kept, count = labels[r, i], np.uintp(i if bounds.shape[1] == n else 0), 0
+                floor = bounds[r, kept, n_centers] - travelled[r, own] - margins[r]
+                for k in range(n_centers):
+                    which[np.uintp(count)] = k
+                    count += bounds[r, kept, k] + travelled[r, k] >= floor
+                if count == 1 and own >= 0:
+                    continue
+
+                best, label, start, size = -np.inf, own, starts[i], starts[i + 1] - starts[i]
+                for at in range(0, count, 4):  # four centres at once share each load of the row
+                    a, b, c, d = which[at], which[at + 1], which[at + 2], which[at + 3]
+                    xa = xb = xc = xd = values.dtype.type(0)
+                    for offset in range(size):
+                        place = np.uintp(start + offset)
+                        x, j = (
+                            values[place],
+                            np.uintp(offset if columns is None else columns[place]),
+                        )
+                        xa, xb = xa + x * centers[r, a, j], xb + x * centers[r, b, j]
+                        xc, xd = xc + x * centers[r, c, j], xd + x * centers[r, d, j]
+                    cosines = (xa, xb, xc, xd)
+                    for slot in range(4 if at + 4 < count else count - at):
+                        k = int(np.intp(which[at + slot]))
+                        bounds[r, kept, k] = cosines[slot] - travelled[r, k]
+                        if cosines[slot] > best:
+                            best, label = cosines[slot], k
+                bounds[r, kept, n_centers] = best + travelled[r, label]
+
+                if label != own:
+                    labels[r, i] = label
+                    moved[r] += 1
+                    for k, sign in ((label, 1.0), (own, -1.0)):
+                        for offset in range(size if k >= 0 else 0):
+                            place = np.uintp(start + offset)
+                            j = np.uintp(offset if columns is None else columns[place])
+                            sums[r, k, j] += sign * values[place]
+
+
+@kernel
+def recenter(
+    sums: np.ndarray, lengths: np.ndarray, centers: np.ndarray, travelled: np.ndarray
+) -> None:
+    """Turn each centre of one run towards its sum, and log how far it went."""
+    for k in range(len(sums)):
+        scale, step = 1 / lengths[k], 0.0
+        for j in range(sums.shape[1]):
+            before = centers[k, j]
+            centers[k, j] = sums[k, j] * scale
+            step += (centers[k, j] - before) * (centers[k, j] - before)
+        travelled[k] += np.sqrt(step)

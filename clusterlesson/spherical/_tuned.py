@@ -1,0 +1,73 @@
+"""Runs of spherical k-means on unit rows: the steps of `spherical_steps`, with less work.
+
+Several runs advance together, so that each round reads the rows from memory once for all of
+them. They share nothing else: a run gives the same result in any company.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._kernels import reassign, recenter
+from ._rows import aligned_zeros, dense_rows, flatten, row_products
+
+_MOST_BOUNDS = 1 << 25  # for one run; beyond this, do without bounds rather than fill the memory
+_NOTHING = 1e-9  # a sum this short is an empty cluster's rounding error
+
+
+class Run(NamedTuple):
+    centers: np.ndarray
+    labels: np.ndarray
+    objectives: list[float]  # the sum of cosines, after each assignment
+
+
+def run_together(
+    X: Any, starts: list[np.ndarray], max_iter: int, tol: float = 0, atol: float = 0
+) -> list[Run]:
+    """Assign rows to each set of unit centres in `starts`, then improve both.
+
+    A run stops when no row moves, or when a round gains no more than `atol + tol * objective`.
+    """
+    n, (k, d), n_runs = X.shape[0], starts[0].shape, len(starts)
+    centers = aligned_zeros((n_runs, k, d), X.dtype)
+    centers[:] = starts
+    rows, labels = flatten(X), np.full((n_runs, n), -1, np.intp)
+    sums, travelled = aligned_zeros(centers.shape, np.float64), np.zeros((n_runs, k))
+    keep_bounds = max_iter > 0 and n * k <= _MOST_BOUNDS
+    bounds = np.zeros((n_runs, n if keep_bounds else 1, k + 1), np.float32)
+    results = [Run(centers[r], labels[r], []) for r in range(n_runs)]
+    active = list(range(n_runs))
+    while active:
+        # The margin covers rounding in the cosines and the bounds, so that near ties are measured.
+        margins = (1e-4 if keep_bounds else np.inf) + 1e-6 * travelled.max(axis=1)
+        moved = np.zeros(n_runs, np.intp)
+        reassign(*rows, np.array(active), centers, travelled, bounds, margins, labels, sums, moved)
+        totals = np.einsum("rkj,rkj->rk", sums, centers).sum(axis=1).tolist()
+        lengths = np.sqrt(np.einsum("rkj,rkj->rk", sums, sums))
+        has_empty = (lengths < _NOTHING).any(axis=1)
+        for r in active.copy():
+            objectives = results[r].objectives
+            gain = totals[r] - objectives[-1] if objectives else np.inf
+            objectives.append(totals[r])
+            enough = 0 if has_empty[r] else atol + tol * totals[r]
+            if moved[r] == 0 or gain <= enough or len(objectives) > max_iter:
+                active.remove(r)
+            elif has_empty[r]:
+                recenter(*_restart(X, labels[r], sums[r], lengths[r]), centers[r], travelled[r])
+            else:
+                recenter(sums[r], lengths[r], centers[r], travelled[r])
+    return results
+
+
+def _restart(
+    X: Any, labels: np.ndarray, sums: np.ndarray, lengths: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The sums and lengths, each empty one replaced by a row that its own cluster fits worst."""
+    fit = np.empty(len(labels))
+    for k in np.unique(labels):
+        members = np.flatnonzero(labels == k)
+        fit[members] = row_products(X[members], sums[k]) / max(lengths[k], _NOTHING)
+    empty = lengths < _NOTHING
+    targets = sums.copy()
+    targets[empty] = dense_rows(X, np.resize(np.argsort(fit, kind="stable"), empty.sum()))
+    return targets, np.where(empty, 1, lengths)
