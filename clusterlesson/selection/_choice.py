@@ -1,0 +1,23 @@
+"""From a curve to a number."""
+
+import pandas as pd
+
+STRONG_ENOUGH = 0.8
+
+
+def choose_k(scores: pd.DataFrame) -> pd.Series:
+    """The K that each measure in the result of `score_k` picks, or <NA> if it picks none.
+
+    The gap picks the first K that the next does not beat by more than its own error. Prediction
+    strength picks the last K that reaches 0.8. Silhouette and likelihood pick their peaks.
+    """
+    picks = {}
+    if "gap" in scores:
+        to_beat = (scores["gap"] - scores["gap_error"]).shift(-1)
+        picks["gap"] = scores.index[scores["gap"] >= to_beat].min()
+    for name in ("silhouette", "strength", "likelihood"):
+        if name in scores:
+            floor = STRONG_ENOUGH if name == "strength" else scores[name].max()
+            good = scores.index[scores[name] >= floor]
+            picks[name] = good.max() if name == "strength" else good.min()
+    return pd.Series(picks, dtype="Int64", name="K")
