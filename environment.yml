@@ -14,7 +14,7 @@ dependencies:
   - latex2mathml>=3.77
   - matplotlib-base>=3.9
   - nbclient>=0.10
-  - nbconvert>=7.16
+  - nbconvert>=7.16.6
   - nbformat>=5.10
   - numba>=0.61
   - numpy>=2.0
