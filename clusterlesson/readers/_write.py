@@ -30,7 +30,7 @@ def write_clusters(
     `clusters` has one entry for each row of `data`. Rows that `missing="drop"` dropped are written
     with an empty cluster, so the rows line up with the file that was read. Text that a spreadsheet
     would run as a formula gets a leading apostrophe. A file with different content is replaced
-    only if `overwrite=True`.
+    only if `overwrite=True`, and otherwise raises `FileExistsError`.
     """
     content = _as_csv(data, clusters)
     target = as_path(path)
@@ -41,17 +41,16 @@ def write_clusters(
     with reporting(target):
         if target.is_dir() or target.suffix.lower() in (".xlsx", ".xls", ".gz", ".zip"):
             raise ValueError('the clusters are saved as CSV. Give a name such as "clusters.csv".')
-        if target.exists():
-            if target.stat().st_size == len(content) and target.read_bytes() == content:
-                return target
-            if not overwrite:
-                raise ValueError(
-                    "this file already exists, with different content. Choose another name, or "
-                    "pass overwrite=True to replace it."
-                )
-        with target.open("wb" if overwrite else "xb") as file:
-            file.write(content)
-    return target
+        if overwrite or not target.exists():
+            with target.open("wb" if overwrite else "xb") as file:
+                file.write(content)
+            return target
+        if target.stat().st_size == len(content) and target.read_bytes() == content:
+            return target
+    raise FileExistsError(
+        f"{target.name} already exists, with different content. Choose another name, or pass "
+        "overwrite=True to replace it."
+    )
 
 
 def _as_csv(data: Table | Corpus, clusters: ArrayLike) -> bytes:

@@ -30,7 +30,7 @@ def test_formulas_stay_text(tmp_path):
 def test_only_overwrite_replaces_different_content(tmp_path):
     path = tmp_path / "out.csv"
     assert write_clusters(path, TABLE, [0, 1]) == write_clusters(str(path), TABLE, [0, 1]) == path
-    with pytest.raises(ValueError, match="overwrite=True"):
+    with pytest.raises(FileExistsError, match="overwrite=True"):
         write_clusters(path, TABLE, [1, 0])
     assert path.read_text(encoding="utf-8-sig") == "id,cluster\n0,0\n1,1\n"
     write_clusters(path, TABLE, [1, 0], overwrite=True)
