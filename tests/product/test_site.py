@@ -36,6 +36,7 @@ def test_the_lesson_runs_on_the_stand_ins_and_reads_offline(path, shell, page, t
     assert page.locator(".text").evaluate_all(RAW_FORMULAS) == []
     solutions = sum("solution" in tags(cell) for cell in lesson.cells)
     assert page.locator("details.solution:not([open])").count() == solutions
-    verdicts = page.locator("details.solution + .code .output").all_inner_texts()
-    assert ["Passed" in verdict for verdict in verdicts] == [True] * solutions
+    checks = sum("check" in tags(cell) for cell in lesson.cells)
+    verdicts = page.locator(".check .output").all_inner_texts()
+    assert ["Passed" in verdict for verdict in verdicts] == [True] * checks
     assert page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")

@@ -21,5 +21,5 @@ def test_a_student_copy_runs_with_nothing_filled_in(path, shell, tmp_path):
         for output in cell.outputs
         if "data" in output
     ]
-    assert len(verdicts) >= sum("solution" in tags(cell) for cell in read_notebook(path).cells)
+    assert len(verdicts) == sum("check" in tags(cell) for cell in read_notebook(path).cells)
     assert [verdict for verdict in verdicts if not verdict.startswith("Not attempted")] == []

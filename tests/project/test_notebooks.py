@@ -115,7 +115,10 @@ def test_every_solution_is_hidden_from_students_and_then_checked(path, lesson):
         assert (STUB in copy.source) == ("solution" in tags(cell)), cell.source
         assert "SOLUTION" not in copy.source
         if "solution" in tags(cell):
-            assert "check" in tags(cells[place + 1]), cell.source
+            check = next(later for later in cells[place:] if "solution" not in tags(later))
+            assert "check" in tags(check), cell.source
+            functions = set(re.findall(r"^def (\w+)", cell.source, re.MULTILINE))
+            assert functions and functions <= set(re.findall(r"\w+", check.source)), cell.source
 
 
 def test_every_quiz_explains_each_option_and_has_a_right_one(lesson):
