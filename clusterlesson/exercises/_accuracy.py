@@ -1,0 +1,147 @@
+"""The exercises of lesson 1."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from ..accuracy import clustering_accuracy, match_clusters, purity
+from . import _tables as tables
+from ._exercise import Case, Exercise, Mistake
+from ._tables import counts_of, greedy_pairs, labels_from
+
+_GREEDY_ORDERS = ("cell", "row", "column")
+
+
+def _accuracy_cases() -> list[Case]:
+    cases = [labels_from(table) for table in tables.SQUARE + tables.OBLONG]
+    names, gaps = np.array(["cat", "dog", "owl", "yak"]), np.array([-2, 3, 7, 10, 40])
+    for table in (tables.SQUARE[1], tables.SQUARE[6], tables.OBLONG[4]):
+        true, pred = labels_from(table).values()
+        cases.append({"labels_true": names[true], "labels_pred": pred})
+        cases.append({"labels_true": true + 1, "labels_pred": gaps[pred]})
+    return sorted(cases, key=lambda case: len(case["labels_true"]))
+
+
+def _not_codes(true: np.ndarray, pred: np.ndarray) -> bool:
+    return any(set(labels) != set(range(len(set(labels)))) for labels in (true, pred))
+
+
+def _share(pairs: Any, true: np.ndarray, pred: np.ndarray) -> float:
+    counts = counts_of(true, pred)
+    return counts[pairs(counts)].sum() / len(true)
+
+
+def _rename(pairs: Any, true: np.ndarray, pred: np.ndarray) -> np.ndarray:
+    rows, columns = pairs(counts_of(true, pred))
+    return rows[np.argsort(columns)][pred]
+
+
+def _best(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return linear_sum_assignment(counts, maximize=True)
+
+
+def _is_best_renaming(got: Any, true: np.ndarray, pred: np.ndarray) -> bool:
+    try:
+        got = np.array(got, float)
+    except (TypeError, ValueError):
+        return False
+    if got.shape != pred.shape or set(got) != set(true) or clustering_accuracy(pred, got) < 1:
+        return False
+    return bool(np.isclose(np.mean(got == true), clustering_accuracy(true, pred)))
+
+
+def _transposed_pairs(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return _best(counts)[::-1]
+
+
+EXERCISES = {
+    "class_recalls": Exercise(
+        cases=lambda: [
+            {"reordered": match_clusters(*labels_from(table).values()).reordered.to_numpy()}
+            for table in tables.SQUARE[3:]
+        ],
+        reference=lambda table: np.diag(table) / table.sum(axis=1),
+        hints=[
+            "One number for each class: its cell on the diagonal, over the size of the class.",
+            "`np.diag` gives the diagonal. Classes are rows, so their sizes are sums along axis 1.",
+        ],
+        mistakes=[
+            Mistake(
+                "This is the wrong axis: it divides by the clusters' sizes, which gives precision. "
+                "A class is a row, so sum along axis=1.",
+                like=lambda table: np.diag(table) / table.sum(axis=0),
+            ),
+            Mistake(
+                "This divides by all rows. Divide each count by the size of its own class.",
+                like=lambda table: np.diag(table) / table.sum(),
+            ),
+        ],
+    ),
+    "rename_clusters": Exercise(
+        cases=lambda: [labels_from(table) for table in tables.SQUARE],
+        reference=partial(_rename, _best),
+        accepts=_is_best_renaming,
+        hints=[
+            "Make a look-up table with one entry for each cluster: the class it is matched with.",
+            "`linear_sum_assignment` returns `classes, clusters`, meaning that `classes[i]` goes "
+            "with `clusters[i]`. Your table must be indexed by cluster.",
+            "Start from an empty integer array, set `lookup[clusters] = classes`, and index it "
+            "with `labels_pred`.",
+        ],
+        mistakes=[
+            Mistake(tables.NO_MATCHING, like=lambda true, pred: pred),
+            Mistake(tables.INVERSE, like=partial(_rename, _transposed_pairs)),
+            Mistake(tables.MINIMISED, like=partial(_rename, linear_sum_assignment)),
+            Mistake(tables.PURITY, like=lambda true, pred: counts_of(true, pred).argmax(0)[pred]),
+            *(
+                Mistake(tables.GREEDY, like=partial(_rename, partial(greedy_pairs, by=order)))
+                for order in _GREEDY_ORDERS
+            ),
+        ],
+    ),
+    "clustering_accuracy": Exercise(
+        cases=_accuracy_cases,
+        reference=clustering_accuracy,
+        hints=[
+            "The three steps stay the same: count, match, divide. Which of them assumed a square "
+            "table, or labels that count from 0?",
+            "`pd.crosstab` counts labels of any type, and its table need not be square. A trace "
+            "will not do then: add up the matched cells themselves.",
+            "`rows, columns = linear_sum_assignment(table, maximize=True)` works on any shape. "
+            "Divide the sum of `table[rows, columns]` by the number of labels.",
+        ],
+        mistakes=[
+            tables.SQUARE_ASSUMED,
+            Mistake(
+                "It works only when labels count 0, 1, 2 and so on. They may be strings, or have "
+                "gaps: build the table with pd.crosstab.",
+                when=_not_codes,
+            ),
+            Mistake(tables.NO_MATCHING, like=lambda true, pred: np.mean(true == pred)),
+            Mistake(tables.NO_MATCHING, like=lambda t, p: np.trace(counts_of(t, p)) / len(t)),
+            Mistake(tables.PURITY, like=purity),
+            Mistake(
+                "This is purity with the roles swapped: each class takes its largest cluster, so "
+                "two classes can take the same one. A matching is one to one.",
+                like=lambda true, pred: purity(pred, true),
+            ),
+            Mistake(tables.MINIMISED, like=partial(_share, linear_sum_assignment)),
+            Mistake(tables.INVERSE, like=partial(_share, _transposed_pairs)),
+            Mistake(
+                "This is the number of matched rows. Divide it by the number of rows.",
+                like=lambda true, pred: clustering_accuracy(true, pred) * len(true),
+            ),
+            *(
+                Mistake(tables.GREEDY, like=partial(_share, partial(greedy_pairs, by=order)))
+                for order in _GREEDY_ORDERS
+            ),
+            Mistake(
+                "It assumes a square table and labels that count from 0. pd.crosstab counts any "
+                "labels, and linear_sum_assignment takes any shape.",
+                when=lambda true, pred: _not_codes(true, pred) or len(set(true)) != len(set(pred)),
+            ),
+        ],
+    ),
+}

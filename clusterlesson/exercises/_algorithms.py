@@ -1,0 +1,173 @@
+"""The exercises of lesson 4."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..accuracy import clustering_accuracy, hungarian_steps
+from ..spherical import spherical_steps
+from ._exercise import Case, Exercise, Mistake
+from ._tables import SQUARE
+
+
+def _unit(X: np.ndarray) -> np.ndarray:
+    return X / np.linalg.norm(X, axis=1, keepdims=True)
+
+
+def _reduce(cost: np.ndarray, axes: tuple[int, ...] = (1, 0)) -> np.ndarray:
+    for axis in axes:
+        cost = cost - cost.min(axis=axis, keepdims=True)
+    return cost
+
+
+def _costs() -> list[np.ndarray]:
+    return [np.array([[1, 2], [3, 5]]), *(np.max(t) + 1 - np.array(t) for t in SQUARE[5:])]
+
+
+def _proof_cases() -> list[Case]:
+    """For each table: a proof, one with slack on a matched cell, and one with a negative cell."""
+    cases = []
+    for cost in _costs():
+        *_, (_, u, v, owner) = hungarian_steps(cost)
+        u, v, best = u.astype(int), v.astype(int), np.argsort(owner)
+        worse = np.roll(best, 1)
+        tight = cost[np.arange(len(cost)), worse] - v[worse]
+        for offsets, columns in ((u, best), (u - 1, best), (tight, worse)):
+            cases.append({"cost": cost, "u": offsets, "v": v, "columns": columns})
+    return cases
+
+
+def _conditions(cost: np.ndarray, u: np.ndarray, v: np.ndarray, columns: np.ndarray) -> list[bool]:
+    reduced = cost - u[:, np.newaxis] - v
+    return [bool((reduced >= 0).all()), not reduced[np.arange(len(cost)), columns].any()]
+
+
+def _rows(seed: int, n: int, d: int) -> np.ndarray:
+    rng = np.random.default_rng(seed)
+    return (rng.normal(0.6, size=(n, d)) * rng.uniform(0.5, 9, (n, 1))).round(1)
+
+
+def _center_cases() -> list[Case]:
+    first = {"X": np.array([[10.0, 0], [0, 1]]), "labels": np.array([0, 0])}
+    sizes = [(4, 2, 2), (9, 3, 3), (20, 5, 4)]
+    return [first, *({"X": _rows(0, n, d), "labels": np.arange(n) % k} for n, d, k in sizes)]
+
+
+def _sums(X: np.ndarray, labels: np.ndarray, how: Any = np.sum) -> np.ndarray:
+    return np.array([how(X[labels == k], axis=0) for k in np.unique(labels)])
+
+
+def _run_cases() -> list[Case]:
+    """Starts that are rows of X, and that never leave a cluster empty."""
+    sizes = [(6, 2, 2), (8, 2, 2), (12, 2, 3), (30, 3, 3), (60, 4, 4), (90, 5, 4), (150, 6, 5)]
+    tables = [(_rows(seed, n, d), k) for seed, (n, d, k) in enumerate(sizes, 1)]
+    return [{"X": X, "centers": X[:k].copy()} for X, k in tables]
+
+
+def _faulty_run(X: np.ndarray, centers: np.ndarray, fault: str) -> np.ndarray:
+    X = X if fault in {"rows", "euclidean"} else _unit(X)
+    centers = centers if fault == "euclidean" else _unit(centers)
+    for _ in range(1 if fault == "once" else 100):
+        labels = (cdist(X, centers) if fault == "euclidean" else -X @ centers.T).argmin(axis=1)
+        centers = _sums(X, labels, np.sum if fault == "sums" else np.mean)
+        centers = _unit(centers) if fault == "rows" else centers
+    return labels
+
+
+def _same_groups(got: Any, expected: np.ndarray) -> bool:
+    try:
+        return clustering_accuracy(expected, got) == 1
+    except ValueError:
+        return False
+
+
+_UNNORMALISED = "These look like unnormalised centres. Scale each centre to length 1, every time."
+_LONG_ROWS = "Long rows are pulling harder than short ones. Scale the rows of X to length 1 first."
+
+EXERCISES = {
+    "reduce_costs": Exercise(
+        cases=lambda: [{"cost": cost} for cost in _costs()],
+        reference=_reduce,
+        hints=[
+            "Two subtractions, one after the other. The second works on the result of the first.",
+            "`cost.min(axis=1, keepdims=True)` is a column of row minima, ready to subtract.",
+        ],
+        mistakes=[
+            Mistake("The rows are done. Now do the columns.", like=partial(_reduce, axes=(1,))),
+            Mistake(
+                "This starts on the wrong axis. Rows come first, and their minima are axis=1.",
+                like=partial(_reduce, axes=(0, 1)),
+            ),
+            Mistake(
+                "The row minima are subtracted along the wrong axis. Pass keepdims=True.",
+                like=lambda cost: _reduce(cost - cost.min(axis=1), axes=(0,)),
+            ),
+        ],
+    ),
+    "proves_optimal": Exercise(
+        cases=_proof_cases,
+        reference=lambda *proof: all(_conditions(*proof)),
+        hints=[
+            "Work out the reduced costs. Two things must be true of them.",
+            "They are `cost - u[:, None] - v`. None may be negative, and those at "
+            "`[np.arange(len(cost)), columns]` must all be zero.",
+        ],
+        mistakes=[
+            Mistake(
+                "No reduced cost is negative, good; but the matched cells must also be zero.",
+                like=lambda *proof: _conditions(*proof)[0],
+            ),
+            Mistake(
+                "The matched cells are zero, good; but a negative cell elsewhere spoils the proof.",
+                like=lambda *proof: _conditions(*proof)[1],
+            ),
+            Mistake(
+                "u is subtracted along the wrong axis. It belongs to the rows: use u[:, None].",
+                like=lambda cost, u, v, columns: all(_conditions(cost - u, 0 * u, v, columns)),
+            ),
+        ],
+    ),
+    "spherical_centers": Exercise(
+        cases=_center_cases,
+        reference=lambda X, labels: _unit(_sums(_unit(X), labels)),
+        hints=[
+            "Lengths are thrown away twice: once for the rows, and once for the centres.",
+            "`np.linalg.norm(X, axis=1, keepdims=True)` gives the lengths to divide by. Between "
+            "the two divisions, add up each cluster's rows.",
+        ],
+        mistakes=[
+            Mistake(_LONG_ROWS, like=lambda X, labels: _unit(_sums(X, labels))),
+            Mistake(_UNNORMALISED, like=lambda X, labels: _sums(_unit(X), labels)),
+            Mistake(_UNNORMALISED, like=lambda X, labels: _sums(_unit(X), labels, np.mean)),
+            Mistake(_UNNORMALISED, like=lambda X, labels: _sums(X, labels, np.mean)),
+            Mistake(
+                "This normalises along the wrong axis. Each row needs length 1: use axis=1.",
+                like=lambda X, labels: _unit(_sums(_unit(X), labels).T).T,
+            ),
+        ],
+    ),
+    "spherical_kmeans": Exercise(
+        cases=_run_cases,
+        reference=lambda X, centers: list(spherical_steps(X, centers))[-1][1],
+        same=_same_groups,
+        hints=[
+            "Alternate two steps: assign the rows, then move the centres. You wrote the second.",
+            "With unit centres, `(X @ centers.T).argmax(axis=1)` is each row's nearest by cosine. "
+            "The centres that you are given need scaling too.",
+            "Loop: work out the labels; if they equal the last ones, return them; otherwise call "
+            "your function for the centres.",
+        ],
+        mistakes=[
+            Mistake(advice, like=partial(_faulty_run, fault=fault))
+            for fault, advice in {
+                "once": "This stops after one assignment. Go on until no label changes.",
+                "sums": _UNNORMALISED,
+                "means": _UNNORMALISED,
+                "rows": _LONG_ROWS,
+                "euclidean": "This is ordinary k-means. Compare directions, by the cosine.",
+            }.items()
+        ],
+    ),
+}

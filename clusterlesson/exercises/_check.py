@@ -1,0 +1,139 @@
+"""Judge an answer, and say what went wrong."""
+
+import dis
+import html
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ._catalogue import find
+from ._exercise import Exercise, Mistake
+from ._trial import Trial, describe_error, describe_value, run_trial
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """Whether an answer `passed`, and the `message` for its author. True if it passed."""
+
+    passed: bool
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        waiting = self.message.startswith("Not attempted")
+        colour = "#029e73" if self.passed else "#949494" if waiting else "#d55e00"
+        return (
+            f'<pre style="border-left: 5px solid {colour}; padding: 0.4em 0.8em; margin: 0; '
+            f'white-space: pre-wrap; word-break: normal">{html.escape(self.message)}</pre>'
+        )
+
+
+def check(name: str, answer: Any) -> Result:
+    """Run `answer`, a function, on the cases of the exercise `name`.
+
+    A wrong answer raises nothing: the result shows the smallest failing case and the likely cause.
+    """
+    exercise = find(name)
+    if not exercise.parts:
+        return _check_function(name, exercise, answer)
+    if not isinstance(answer, Mapping) or set(exercise.parts) - set(answer):
+        return Result(False, f"Not yet. Pass a dict with the keys {', '.join(exercise.parts)}.")
+    results = {part: _check_function(name, exercise, answer[part]) for part in exercise.parts}
+    waiting = [part for part in results if results[part].message.startswith("Not attempted")]
+    for part, result in results.items():
+        if not result and part not in waiting:
+            return Result(False, result.message.replace("Not yet.", f"Not yet: {part}.", 1))
+    if len(waiting) == len(results):
+        return results[waiting[0]]
+    if waiting:
+        return Result(False, f"Not yet. Right so far; still to write: {', '.join(waiting)}.")
+    return Result(True, f"Passed: all {len(results)} functions are right on every case.")
+
+
+def _is_empty(function: Callable[..., Any]) -> bool:
+    """Whether the body is only `pass`, `...` or a docstring."""
+    if not hasattr(function, "__code__"):
+        return False
+    steps = [
+        step for step in dis.get_instructions(function) if step.opname not in {"RESUME", "NOP"}
+    ]
+    return len(steps) <= 2 and all(step.argval in (None, ...) for step in steps)
+
+
+def _check_function(name: str, exercise: Exercise, answer: Any) -> Result:
+    waiting = Result(False, f'Not attempted. Fill in the function above, or call hint("{name}").')
+    if answer is None or answer is ... or _is_empty(answer):
+        return waiting
+    if not callable(answer):
+        return Result(False, f'Not yet. Pass the function itself, as in check("{name}", f).')
+    traced = exercise.most_bytes is not None
+    trials = [run_trial(answer, case, trace_memory=traced) for case in exercise.cases()]
+    if all(isinstance(trial.error, NotImplementedError) for trial in trials):
+        return waiting
+    failed = [trial for trial in trials if not _is_right(exercise, trial)]
+    if failed:
+        return _report(name, exercise, answer, failed[0], _diagnose(exercise, trials, failed))
+    for trial in trials:
+        if trial.changed:
+            advice = (
+                f"The value is right, but your function changed its input, {trial.changed}. "
+                "Operators such as /= and -= work in place: make a new array instead."
+            )
+        elif exercise.most_bytes is not None and trial.peak_bytes > exercise.most_bytes:
+            advice = (
+                f"The value is right, but it took {trial.peak_bytes / 2**20:.0f} MiB of memory, "
+                f"and the limit is {exercise.most_bytes / 2**20:.0f} MiB."
+            )
+        else:
+            continue
+        return _report(name, exercise, answer, trial, advice)
+    return Result(True, f"Passed: right on all {len(trials)} cases.")
+
+
+def _is_right(exercise: Exercise, trial: Trial) -> bool:
+    if trial.error is not None or trial.got is None:
+        return False
+    if exercise.accepts:
+        return exercise.accepts(trial.got, *trial.case.values())
+    return exercise.same(trial.got, exercise.reference(*trial.case.values()))
+
+
+def _diagnose(exercise: Exercise, trials: list[Trial], failed: list[Trial]) -> str:
+    if all(trial.error is None and trial.got is None for trial in trials):
+        return "Your function returns None. Is the `return` missing? Printing is not returning."
+
+    def imitates(mistake: Mistake, trial: Trial) -> bool:
+        if mistake.like is None or trial.error is not None:
+            return False
+        model = run_trial(mistake.like, trial.case)
+        return model.error is None and exercise.same(trial.got, model.got)
+
+    def confined(mistake: Mistake) -> bool:
+        return mistake.when is not None and all(mistake.when(*t.case.values()) for t in failed)
+
+    if found := next(filter(confined, exercise.mistakes), None):
+        return found.advice
+    # Ties and second faults make a slip differ from our model of it, so most cases are enough.
+    answered = [trial for trial in failed if trial.error is None]
+    votes = [sum(imitates(mistake, trial) for trial in answered) for mistake in exercise.mistakes]
+    if votes and 2 * max(votes) > len(answered) and failed[0].error is None:
+        return exercise.mistakes[votes.index(max(votes))].advice
+    return ""
+
+
+def _report(name: str, exercise: Exercise, answer: Any, trial: Trial, advice: str) -> Result:
+    lines = [f"Not yet. {advice}".strip(), "", "The smallest case that shows it:"]
+    lines += [f"  {key} = {describe_value(value)}" for key, value in trial.case.items()]
+    lines += [f"Expected: {describe_value(exercise.reference(*trial.case.values()))}"]
+    if trial.error is None:
+        lines += [f"You gave: {describe_value(trial.got)}"]
+    else:
+        lines += [f"Your code stopped with {describe_error(trial.error, answer)}"]
+    if trial.printed:
+        lines += [f"It printed: {trial.printed.strip()[:1000]}"]
+    return Result(False, "\n".join([*lines, "", f'For a nudge, call hint("{name}").']))

@@ -1,0 +1,138 @@
+"""The exercises of lesson 6."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.metrics import silhouette_samples
+
+from ..selection._measures import weakest_cluster
+from ._exercise import Case, Exercise, Mistake
+from ._tables import counts_of, labels_from
+
+
+def _gap_cases() -> list[Case]:
+    curves = [
+        ([1, 5, 4], [1, 1, 1]),
+        ([5, 4, 8], [1, 1, 1]),
+        ([1, 6, 7, 3], [1, 1, 2, 1]),
+        ([1, 4, 7, 8, 9], [1, 4, 1, 2, 1]),
+        ([1, 3, 6, 10, 11, 15], [0.5, 0.5, 0.5, 0.5, 2, 0.5]),
+    ]
+    return [{"gap": np.array(gap) / 8, "gap_error": np.array(error) / 8} for gap, error in curves]
+
+
+def _first_k(gap: np.ndarray, allowance: Any) -> int:
+    return int(np.argmax(gap[:-1] >= gap[1:] - allowance)) + 1
+
+
+def _silhouette_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    first = {"X": np.array([[0.0], [1], [4], [6]]), "labels": np.array([0, 0, 1, 1])}
+    return [first] + [
+        {"X": rng.integers(0, 20, (n, d)) * 1.0, "labels": np.arange(n) % k}
+        for n, d, k in [(6, 2, 3), (11, 2, 3), (25, 4, 4)]
+    ]
+
+
+def _faulty_silhouettes(X: np.ndarray, labels: np.ndarray, fault: str) -> np.ndarray:
+    distances = cdist(X, X) ** (2 if fault == "squared" else 1)
+    members = labels == np.unique(labels)[:, np.newaxis]
+    sums, sizes, own = members @ distances, members.sum(axis=1), (labels, np.arange(len(X)))
+    a = sums[own] / (sizes[labels] - (fault != "self"))
+    b = np.where(members, np.inf, sums / sizes[:, np.newaxis]).min(axis=0)
+    if fault == "all others":
+        b = (sums.sum(axis=0) - sums[own]) / (len(X) - sizes[labels])
+    return (b - a) / np.maximum(a, b)
+
+
+def _strength_cases() -> list[Case]:
+    tables = [
+        [[0, 2], [2, 0]],
+        [[2, 1], [0, 2]],
+        [[3, 0], [2, 2]],
+        [[4, 1, 0], [0, 3, 3], [0, 0, 2]],
+    ]
+    tables += [[[1, 7, 2], [5, 0, 1], [0, 6, 0]]]
+    return [dict(zip(("own", "predicted"), labels_from(t).values(), strict=True)) for t in tables]
+
+
+def _pair_shares(own: np.ndarray, predicted: np.ndarray, less: int = 1) -> np.ndarray:
+    counts = counts_of(own, predicted)
+    sizes = counts.sum(axis=1)
+    return (counts * (counts - less)).sum(axis=1) / (sizes * (sizes - less))
+
+
+EXERCISES = {
+    "gap_choice": Exercise(
+        cases=_gap_cases,
+        reference=lambda gap, error: _first_k(gap, error[1:]),
+        hints=[
+            "Walk up from K = 1, and stop as soon as the next K is not clearly better.",
+            "Position `i` holds K = i + 1. Return that at the first `i` where "
+            "`gap[i] >= gap[i + 1] - gap_error[i + 1]`.",
+        ],
+        mistakes=[
+            Mistake(
+                "This is the position. K counts from 1, so add 1.",
+                like=lambda gap, error: _first_k(gap, error[1:]) - 1,
+            ),
+            Mistake(
+                "This is the highest gap. The rule takes the first K that is good enough.",
+                like=lambda gap, error: gap.argmax() + 1,
+            ),
+            Mistake(
+                "Allow for the error of the next gap, gap_error[i + 1], and not this one's.",
+                like=lambda gap, error: _first_k(gap, error[:-1]),
+            ),
+        ],
+    ),
+    "silhouettes": Exercise(
+        cases=_silhouette_cases,
+        reference=silhouette_samples,
+        hints=[
+            "Take one row at a time, and begin with its distance from every row.",
+            "`np.linalg.norm(X - X[i], axis=1)` gives those. For a, sum them over the row's own "
+            "cluster and divide by its size less one. For b, average them over each other "
+            "cluster, and keep the smallest.",
+        ],
+        mistakes=[
+            *(
+                Mistake(advice, like=partial(_faulty_silhouettes, fault=fault))
+                for fault, advice in {
+                    "self": "a includes the row's distance from itself. Divide by the size less 1.",
+                    "squared": "These distances are squared. The silhouette uses plain ones.",
+                    "all others": "b averages over all other clusters. Use only the nearest one.",
+                }.items()
+            ),
+            Mistake(
+                "This is the mean. Return one silhouette for each row.",
+                like=lambda X, labels: silhouette_samples(X, labels).mean(),
+            ),
+        ],
+    ),
+    "prediction_strength": Exercise(
+        cases=_strength_cases,
+        reference=weakest_cluster,
+        hints=[
+            "A group of m rows has m(m - 1) ordered pairs. The count table has every m you need.",
+            "With `own` down and `predicted` across, a row's pairs that stay together are the sum "
+            "of m(m - 1) over its cells. Divide by the same for its total, and take the least.",
+        ],
+        mistakes=[
+            Mistake(
+                "This is the mean over the clusters. Take the weakest one.",
+                like=lambda own, predicted: _pair_shares(own, predicted).mean(),
+            ),
+            Mistake(
+                "This pairs each row with itself. A group of m rows has m(m - 1) pairs, not m².",
+                like=lambda own, predicted: _pair_shares(own, predicted, less=0).min(),
+            ),
+            Mistake(
+                "This is the wrong axis: go through the clusters of `own`, not of `predicted`.",
+                like=lambda own, predicted: weakest_cluster(predicted, own),
+            ),
+        ],
+    ),
+}

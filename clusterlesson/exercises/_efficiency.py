@@ -1,0 +1,114 @@
+"""The exercises of lesson 3."""
+
+import numpy as np
+import pandas as pd
+
+from ..error import split_sets
+from ._error import ERROR_MISTAKES, error_cases, set_errors
+from ._exercise import Case, Exercise, Mistake
+
+
+def _timing_cases() -> list[Case]:
+    runs: list[dict[str, list[float]]] = [
+        {"a": [2, 2, 8], "b": [1, 1, 1]},
+        {"loop": [0.3, 0.1, 0.2], "join": [4, 9, 5], "matmul": [0.9, 0.05, 0.04]},
+        {"x": [3, 1, 2, 10], "y": [6, 5, 5.5, 7]},
+    ]
+    return [
+        {"timings": pd.DataFrame(r).melt(var_name="method", value_name="seconds")} for r in runs
+    ]
+
+
+def _ratios(timings: pd.DataFrame, how: str = "median") -> pd.Series:
+    seconds = timings.groupby("method")["seconds"].agg(how)
+    return seconds / seconds.min()
+
+
+def _blocked_cases() -> list[Case]:
+    rng = np.random.default_rng(0)
+    X, centers = rng.normal(size=(20_011, 50)), rng.normal(size=(10, 50))
+    return [*error_cases(), {"X": X, "centers": centers, "sets": split_sets(len(X))}]
+
+
+def _spread_cases() -> list[Case]:
+    near = [np.array([[0.0], [2.0]]), *(case["X"] for case in error_cases()[1:4])]
+    return [{"X": X} for X in near + [X + 1.7e9 for X in near]]
+
+
+EXERCISES = {
+    "array_mib": Exercise(
+        cases=lambda: [
+            dict(zip("ndk", sizes, strict=True))
+            for sizes in [(1024, 64, 2), (150, 4, 2), (7291, 256, 5), (60_000, 784, 10)]
+        ],
+        reference=lambda n, d, k: n * d * k * 8 / 2**20,
+        hints=[
+            "How many numbers does the array hold, and how many bytes is a float64?",
+            "It holds n × d × k numbers of 8 bytes. A MiB is `2**20` bytes.",
+        ],
+        mistakes=[
+            Mistake("A float64 takes 8 bytes, not 1.", like=lambda n, d, k: n * d * k / 2**20),
+            Mistake("These are bytes. Divide by 2**20.", like=lambda n, d, k: n * d * k * 8),
+            Mistake(
+                "These are megabytes. A MiB is 2**20 bytes, a little more than a million.",
+                like=lambda n, d, k: n * d * k * 8 / 1e6,
+            ),
+        ],
+    ),
+    "slowdowns": Exercise(
+        cases=_timing_cases,
+        reference=_ratios,
+        hints=[
+            "First reduce each method's repeats to one number, then compare those numbers.",
+            "Group by `method`, take the median of `seconds`, and divide by the smallest median.",
+        ],
+        mistakes=[
+            Mistake(
+                "This is the mean, which one slow repeat drags up. Use the median.",
+                like=lambda timings: _ratios(timings, "mean"),
+            ),
+            Mistake(
+                "These are the medians in seconds. Divide them by the smallest.",
+                like=lambda timings: timings.groupby("method")["seconds"].median(),
+            ),
+        ],
+    ),
+    "blocked_error": Exercise(
+        cases=_blocked_cases,
+        reference=set_errors,
+        most_bytes=6 << 20,
+        hints=[
+            "The array method is fine on a few hundred rows. Give it only that many at a time.",
+            "Make `nearest = np.empty(len(X))`. For `start` in `range(0, len(X), 256)`, fill "
+            "`nearest[start : start + 256]` from the same slice of X. Sum by set at the end.",
+        ],
+        mistakes=[
+            *ERROR_MISTAKES,
+            Mistake(
+                "It fails only when there are several blocks. Does every row get into one, the "
+                "last few included, and does each block add to the result rather than replace it?",
+                when=lambda X, centers, sets: len(X) > 1000,
+            ),
+        ],
+    ),
+    "total_squares": Exercise(
+        cases=_spread_cases,
+        reference=lambda X: ((X - X.mean(axis=0)) ** 2).sum(),
+        hints=[
+            "With one cluster, the centre is the mean of the rows.",
+            "Subtract `X.mean(axis=0)` first, while the digits are still there, and then square.",
+        ],
+        mistakes=[
+            Mistake(
+                "It is right near the origin and wrong far from it: this is cancellation. Subtract "
+                "the mean before you square, not after.",
+                when=lambda X: X.min() > 1e6,
+            ),
+            Mistake(
+                "This subtracts a mean along the wrong axis. Each feature has its own: use axis=0.",
+                like=lambda X: ((X - X.mean()) ** 2).sum(),
+            ),
+            Mistake("This is a mean where a sum is wanted.", like=lambda X: X.var(axis=0).sum()),
+        ],
+    ),
+}

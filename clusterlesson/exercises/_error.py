@@ -1,0 +1,174 @@
+"""The exercises of lesson 2."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from ._exercise import Case, Exercise, Mistake
+
+
+def error_cases() -> list[Case]:
+    rng, two, three = np.random.default_rng(0), ["train", "validation"], ["test"]
+    cases = [([[0], [1], [3]], [[1]], ["train", "train", "validation"])]
+    cases += [([[0, 0], [4, 2], [1, 2], [7, 5]], [[0, 1], [5, 5]], two[::-1] * 2)]
+    for n, d, k, names in [
+        (6, 2, 3, two),
+        (9, 3, 2, two),
+        (12, 4, 4, two + three),
+        (30, 5, 3, two),
+    ]:
+        sets = rng.permutation(np.resize(names, n)).tolist()
+        cases += [
+            (rng.integers(-9, 9, (n, d)).tolist(), (rng.integers(-9, 9, (k, d)) / 2).tolist(), sets)
+        ]
+    return [
+        {"X": np.array(X, float), "centers": np.array(centers, float), "sets": pd.Categorical(sets)}
+        for X, centers, sets in cases
+    ]
+
+
+def _by_set(values: Any, sets: Any, how: str = "sum") -> pd.Series:
+    return pd.Series(values).groupby(np.asarray(sets)).agg(how)
+
+
+def _squares(X: np.ndarray, centers: np.ndarray) -> np.ndarray:
+    return cdist(X, centers, "sqeuclidean")
+
+
+def set_errors(X: np.ndarray, centers: np.ndarray, sets: Any) -> pd.Series:
+    return _by_set(_squares(X, centers).min(axis=1), sets)
+
+
+ERROR_MISTAKES = [
+    Mistake(
+        "It works only for sets called train and validation. Take the names from `sets`.",
+        when=lambda X, centers, sets: "test" in sets,
+    ),
+    Mistake(
+        "These are unsquared distances. The error adds up squared distances: take no root.",
+        like=lambda X, centers, sets: _by_set(cdist(X, centers).min(axis=1), sets),
+    ),
+    Mistake(
+        "These are unsquared, absolute differences. Square each difference before adding.",
+        like=lambda X, centers, sets: _by_set(cdist(X, centers, "cityblock").min(axis=1), sets),
+    ),
+    Mistake(
+        "This is a mean where a sum is wanted: add up each set's rows.",
+        like=lambda X, centers, sets: _by_set(_squares(X, centers).min(axis=1), sets, "mean"),
+    ),
+    Mistake(
+        "This is a mean where a sum is wanted: a squared distance adds up the features.",
+        like=lambda X, centers, sets: set_errors(X, centers, sets) / X.shape[1],
+    ),
+    Mistake(
+        "This takes the minimum along the wrong axis, finding each centre's nearest row. "
+        "You need each row's nearest centre.",
+        like=lambda X, c, sets: {s: _squares(X[sets == s], c).min(axis=0).sum() for s in set(sets)},
+    ),
+    Mistake(
+        "This works on the wrong axis: it takes the minimum for each feature. Add up the features "
+        "first, then take the minimum over the centres.",
+        like=lambda X, c, sets: _by_set(((X[:, None] - c) ** 2).min(axis=1).sum(axis=1), sets),
+    ),
+    Mistake(
+        "This adds the distances to every centre. Each row counts only its nearest.",
+        like=lambda X, centers, sets: _by_set(_squares(X, centers).sum(axis=1), sets),
+    ),
+    Mistake(
+        "Only the last centre counts here. Keep the smallest distance over all of them.",
+        like=lambda X, centers, sets: set_errors(X, centers[-1:], sets),
+    ),
+    Mistake(
+        "This is the total of all rows. Return a Series or dict with one sum for each set.",
+        like=lambda X, centers, sets: set_errors(X, centers, sets).sum(),
+    ),
+    Mistake(
+        "The numbers are right, but have no names. Return a Series or dict, keyed by set.",
+        like=lambda X, centers, sets: set_errors(X, centers, sets).to_numpy(),
+    ),
+]
+
+
+def _center_cases() -> list[Case]:
+    cases = [case for case in error_cases() if len(case["centers"]) > 1]
+    return [
+        {"X": c["X"], "labels": np.arange(len(c["X"]))[::-1] % len(c["centers"])} for c in cases
+    ]
+
+
+def _centers(X: np.ndarray, labels: np.ndarray, how: Any = np.mean, axis: Any = 0) -> np.ndarray:
+    return np.array([how(X[labels == k], axis=axis) for k in np.unique(labels)])
+
+
+EXERCISES = {
+    "mean_errors": Exercise(
+        cases=lambda: [
+            {"nearest": _squares(case["X"], case["centers"]).min(axis=1), "sets": case["sets"]}
+            for case in error_cases()
+        ],
+        reference=lambda nearest, sets: _by_set(nearest, sets, "mean"),
+        hints=[
+            "Look at the last line of the array method. Only one word has to change.",
+            "Put `nearest` in a Series, group it by `sets`, and take each group's mean.",
+        ],
+        mistakes=[
+            Mistake("This is a sum where a mean is wanted.", like=_by_set),
+            Mistake(
+                "This divides by all rows. Divide each set's sum by that set's own size.",
+                like=lambda nearest, sets: _by_set(nearest, sets) / len(sets),
+            ),
+        ],
+    ),
+    "cluster_means": Exercise(
+        cases=_center_cases,
+        reference=_centers,
+        hints=[
+            "`X[labels == k]` is the rows of cluster k. What is their centre?",
+            "Average those rows along axis 0, which leaves one value for each feature. Do so for "
+            "each k in order, and stack the results with `np.array`.",
+        ],
+        mistakes=[
+            Mistake(
+                "This is a sum where a mean is wanted.",
+                like=lambda X, labels: _centers(X, labels, np.sum),
+            ),
+            *(
+                Mistake(
+                    "This averages along the wrong axis. Use axis=0, to get one value a feature.",
+                    like=lambda X, labels, axis=axis: _centers(X, labels, axis=axis),
+                )
+                for axis in (1, None)
+            ),
+        ],
+    ),
+    "loop_cluster": Exercise(
+        cases=error_cases,
+        reference=set_errors,
+        hints=[
+            "One turn of the loop handles one centre and every row at once. What is the shape of "
+            "`X - center`?",
+            "`((X - center) ** 2).sum(axis=1)` is every row's squared distance from one centre. "
+            "You need each row's smallest, over all the turns.",
+            "Start `nearest` at `np.inf`, and update it with `np.minimum` in each turn. Then sum "
+            "it by set, as the array method did.",
+        ],
+        mistakes=ERROR_MISTAKES,
+    ),
+    "nine_combinations": Exercise(
+        cases=error_cases,
+        reference=set_errors,
+        parts=["loop_obs", "frames_obs", "groupby_obs", "frames_cluster", "groupby_cluster"],
+        hints=[
+            "For the three over observations, take the method over sets and observations with "
+            "the same idiom, drop its outer level, and group by `sets` at the end.",
+            "For the two over clusters, make a frame for each centre with the columns `obs` and "
+            "`distance`. Once they are stacked, `groupby('obs')` finds each row's minimum.",
+            "For the group-by over clusters, group `pd.Series(range(len(centers)))` by its own "
+            "index, and `apply` a function that returns a Series of distances. The result has a "
+            "two-level index, and `groupby(level=1).min()` finds each row's minimum.",
+        ],
+        mistakes=ERROR_MISTAKES,
+    ),
+}
