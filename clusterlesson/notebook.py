@@ -1,0 +1,80 @@
+"""Put figures, source code and sliders on a notebook's page."""
+
+import inspect
+import io
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import ipywidgets
+import matplotlib.pyplot as plt
+import seaborn as sns
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+__all__ = ["print_warnings", "show", "show_source", "slider", "use_style"]
+
+_DPI = 120
+_PIXELS_PER_INCH = 88  # on the page: fewer than _DPI, so that figures stay sharp when enlarged
+
+
+def use_style() -> None:
+    """Large type and a colour-blind-safe palette, for a projector."""
+    sns.set_theme(
+        style="whitegrid",
+        palette="colorblind",
+        font="DejaVu Sans",
+        font_scale=1.1,
+        rc={"figure.constrained_layout.use": True, "figure.figsize": (7, 4), "grid.color": "0.9"},
+    )
+
+
+def _png(drawing: Figure | Axes) -> tuple[bytes, int]:
+    """The image, on white so that it reads in a dark theme, and its width on the page."""
+    figure: Any = drawing.figure
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=_DPI, facecolor="white", metadata={"Software": None})
+    plt.close(figure)
+    return image.getvalue(), round(figure.get_figwidth() * _PIXELS_PER_INCH)
+
+
+def show(drawing: Figure | Axes, alt: str) -> None:
+    """Display a figure with `alt`, its description for readers who cannot see it."""
+    image, width = _png(drawing)
+    display(
+        {"image/png": image, "text/plain": f"<Figure: {alt}>"},
+        metadata={"image/png": {"alt": alt, "width": width}},
+        raw=True,
+    )
+
+
+def show_source(function: Callable[..., Any]) -> None:
+    """Display the code that a function really runs."""
+    source = inspect.getsource(function)
+    display({"text/markdown": f"```python\n{source}```", "text/plain": source}, raw=True)
+
+
+def slider(draw: Callable[[Any], Figure | Axes], steps: Sequence[Any]) -> ipywidgets.VBox:
+    """A slider over `steps`, above the figure that `draw(step)` returns."""
+
+    @cache
+    def frame(at: int) -> tuple[bytes, int]:
+        with plt.ioff():
+            return _png(draw(steps[at]))
+
+    control = ipywidgets.IntSlider(0, min=0, max=len(steps) - 1, description="step")
+    image = ipywidgets.Image(value=frame(0)[0], format="png", width=frame(0)[1])
+    control.observe(lambda change: setattr(image, "value", frame(change["new"])[0]), "value")
+    return ipywidgets.VBox([control, image])
+
+
+@contextmanager
+def print_warnings() -> Iterator[None]:
+    """Within this block, a warning is printed as a plain note, with no file name or code."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", UserWarning)
+        warnings.showwarning = lambda message, *_, **__: print(f"Note: {message}")
+        yield

@@ -1,0 +1,52 @@
+"""The two figures of Hocking's article, from the tables that `timing.measure` returns.
+
+Both need the columns `method`, `K` and `seconds`. The method named "k-means fit" is the black line.
+"""
+
+import matplotlib.pyplot as plt
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ._style import colour, marker
+
+_FIT = "k-means fit"
+_IDIOMS = {"loop": "for loop", "frames": "list of frames", "groupby": "group-by"}
+_ITERATED = {"cluster": "clusters", "obs": "observations", "set_obs": "sets and observations"}
+
+
+def _draw(ax: Axes, timings: pd.DataFrame, column: str, lines: dict[str, str]) -> None:
+    """A line through each method's medians, in a band from the least to the most."""
+    for at, (method, label) in enumerate({**lines, _FIT: _FIT}.items()):
+        values = timings[timings["method"] == method].groupby("K")[column]
+        if len(values):
+            shade, shape = ("black", "") if method == _FIT else (colour(at), marker(at))
+            median = values.median()
+            ax.plot(median.index, median, color=shade, marker=shape, lw=2, label=label)
+            ax.fill_between(median.index, values.min(), values.max(), color=shade, alpha=0.15, lw=0)
+    ax.set(yscale="log", xticks=sorted(timings["K"].unique()))
+
+
+def time_by_idiom(timings: pd.DataFrame, *, title: str = "Time of the nine methods") -> Figure:
+    """A panel for each thing iterated over, with a line for each idiom."""
+    figure, axes = plt.subplots(1, 3, figsize=(11, 4.8), sharey=True, layout="constrained")
+    for ax, (suffix, things) in zip(axes, _ITERATED.items(), strict=True):
+        _draw(ax, timings, "seconds", {f"{key}_{suffix}": name for key, name in _IDIOMS.items()})
+        ax.set(title=f"over {things}", xlabel="clusters, K")
+    axes[0].set_ylabel("seconds (log scale)")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    figure.suptitle(title)
+    return figure
+
+
+def time_and_memory(timings: pd.DataFrame, *, title: str = "Time and memory") -> Figure:
+    """Time above peak memory (the column `peak_mib`), with a line for each method."""
+    figure, axes = plt.subplots(2, figsize=(9, 7), sharex=True, layout="constrained")
+    lines = {method: method for method in timings["method"].unique() if method != _FIT}
+    _draw(axes[0], timings, "seconds", lines)
+    _draw(axes[1], timings, "peak_mib", lines)
+    axes[0].set(ylabel="seconds (log scale)")
+    axes[1].set(ylabel="peak MiB (log scale)", xlabel="clusters, K")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right center")
+    figure.suptitle(title)
+    return figure
