@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from .._threads import cut, thread_map
 from ..datasets._containers import Table
 from . import _features
 from ._columns import as_labels, display_names, find_column, fold
@@ -124,9 +125,13 @@ def _read_columns(
 def _side_by_side(columns: list[np.ndarray]) -> np.ndarray:
     """As np.column_stack, but a block of rows at a time, which stays in the processor's cache."""
     X = np.empty((len(columns[0]), len(columns)))
-    for start in range(0, len(X), 4096):
-        block = slice(start, start + 4096)
-        X[block] = np.array([column[block] for column in columns]).T
+
+    def fill(part: slice) -> None:
+        pieces, rows = [column[part] for column in columns], X[part]
+        for block in cut(len(rows), 4096):
+            rows[block] = np.array([piece[block] for piece in pieces]).T
+
+    thread_map(fill, cut(len(X), 2**16))
     return X
 
 
