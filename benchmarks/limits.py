@@ -64,7 +64,7 @@ def memory() -> Iterator[Line]:
 
 
 def growth() -> Iterator[Line]:
-    """Both sizes are far larger than the cache. Spherical k-means makes a fixed number of passes."""
+    """Both sizes are larger than the cache. Spherical k-means makes a fixed number of passes."""
     digits = datasets.load_zip_train().X
     sizes = [np.tile(digits, (copies, 1)) for copies in (100, 10)]
     labels = [np.random.default_rng(0).integers(20, size=n) for n in (10**8, 10**7)]

@@ -50,6 +50,7 @@ class SphericalKMeans(
     """
 
     cluster_centers_: np.ndarray
+    objective_: float
 
     def __init__(
         self,
