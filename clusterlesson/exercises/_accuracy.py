@@ -12,16 +12,18 @@ from ._exercise import Case, Exercise, Mistake
 from ._tables import counts_of, greedy_pairs, labels_from
 
 _GREEDY_ORDERS = ("cell", "row", "column")
+_TIED = [[2, 1], [1, 0]]  # both matchings are best
 
 
 def _accuracy_cases() -> list[Case]:
     cases = [labels_from(table) for table in tables.SQUARE + tables.OBLONG]
-    names, gaps = np.array(["cat", "dog", "owl", "yak"]), np.array([-2, 3, 7, 10, 40])
+    names = np.array(["cat", "dog", "owl", "yak"])
+    gaps = np.array([-2, 1, 3, 4, 6])  # small: an answer may try every order of 0 to the largest
     for table in (tables.SQUARE[1], tables.SQUARE[6], tables.OBLONG[4]):
         true, pred = labels_from(table).values()
         cases.append({"labels_true": names[true], "labels_pred": pred})
         cases.append({"labels_true": true + 1, "labels_pred": gaps[pred]})
-    return sorted(cases, key=lambda case: len(case["labels_true"]))
+    return cases
 
 
 def _not_codes(true: np.ndarray, pred: np.ndarray) -> bool:
@@ -38,6 +40,13 @@ def _rename(pairs: Any, true: np.ndarray, pred: np.ndarray) -> np.ndarray:
     return rows[np.argsort(columns)][pred]
 
 
+def _rename_in_turn(true: np.ndarray, pred: np.ndarray, by_class: bool) -> np.ndarray:
+    pairs = list(zip(*_best(counts_of(true, pred)), strict=True))
+    for label, cluster in sorted(pairs, key=lambda pair: pair[0] if by_class else pair[1]):
+        pred = np.where(pred == cluster, label, pred)
+    return pred
+
+
 def _best(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return linear_sum_assignment(counts, maximize=True)
 
@@ -45,7 +54,7 @@ def _best(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _is_best_renaming(got: Any, true: np.ndarray, pred: np.ndarray) -> bool:
     try:
         got = np.array(got, float)
-    except (TypeError, ValueError):
+    except (OverflowError, TypeError, ValueError):
         return False
     if got.shape != pred.shape or set(got) != set(true) or clustering_accuracy(pred, got) < 1:
         return False
@@ -80,7 +89,7 @@ EXERCISES = {
         ],
     ),
     "rename_clusters": Exercise(
-        cases=lambda: [labels_from(table) for table in tables.SQUARE],
+        cases=lambda: [labels_from(t) for t in [*tables.SQUARE[:3], _TIED, *tables.SQUARE[4:]]],
         reference=partial(_rename, _best),
         accepts=_is_best_renaming,
         hints=[
@@ -95,6 +104,19 @@ EXERCISES = {
             Mistake(tables.INVERSE, like=partial(_rename, _transposed_pairs)),
             Mistake(tables.MINIMISED, like=partial(_rename, linear_sum_assignment)),
             Mistake(tables.PURITY, like=lambda true, pred: counts_of(true, pred).argmax(0)[pred]),
+            Mistake(
+                "This is the look-up table, with a class for each cluster. Now return a class for "
+                "each row: look up every entry of labels_pred in it.",
+                like=lambda true, pred: np.argsort(_best(counts_of(true, pred))[1]),
+            ),
+            *(
+                Mistake(
+                    "One renaming is overwriting another. Find each cluster's rows in the original "
+                    "labels_pred, and write their class into a separate array.",
+                    like=partial(_rename_in_turn, by_class=by_class),
+                )
+                for by_class in (True, False)
+            ),
             *(
                 Mistake(tables.GREEDY, like=partial(_rename, partial(greedy_pairs, by=order)))
                 for order in _GREEDY_ORDERS
@@ -109,6 +131,7 @@ EXERCISES = {
             "table, or labels that count from 0?",
             "`pd.crosstab` counts labels of any type, and its table need not be square. A trace "
             "will not do then: add up the matched cells themselves.",
+            "Make the table an array, with `.to_numpy()`. "
             "`rows, columns = linear_sum_assignment(table, maximize=True)` works on any shape. "
             "Divide the sum of `table[rows, columns]` by the number of labels.",
         ],

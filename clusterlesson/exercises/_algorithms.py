@@ -29,12 +29,13 @@ def _costs() -> list[np.ndarray]:
 def _proof_cases() -> list[Case]:
     """For each table: a proof, one with slack on a matched cell, and one with a negative cell."""
     cases = []
-    for cost in _costs():
+    for at, cost in enumerate(_costs()):
         *_, (_, u, v, owner) = hungarian_steps(cost)
         u, v, best = u.astype(int), v.astype(int), np.argsort(owner)
         worse = np.roll(best, 1)
         tight = cost[np.arange(len(cost)), worse] - v[worse]
-        for offsets, columns in ((u, best), (u - 1, best), (tight, worse)):
+        slack = (u, worse) if at % 2 else (u - (np.arange(len(u)) == at // 2), best)
+        for offsets, columns in ((u, best), slack, (tight, worse)):
             cases.append({"cost": cost, "u": offsets, "v": v, "columns": columns})
     return cases
 
@@ -68,18 +69,22 @@ def _run_cases() -> list[Case]:
 
 def _faulty_run(X: np.ndarray, centers: np.ndarray, fault: str) -> np.ndarray:
     X = X if fault in {"rows", "euclidean"} else _unit(X)
-    centers = centers if fault == "euclidean" else _unit(centers)
+    centers = centers if fault in {"start", "euclidean"} else _unit(centers)
+    labels = np.full(len(X), -1)
     for _ in range(1 if fault == "once" else 100):
-        labels = (cdist(X, centers) if fault == "euclidean" else -X @ centers.T).argmin(axis=1)
+        distances = cdist(X, centers) if fault == "euclidean" else -X @ centers.T
+        previous, labels = labels, distances.argmin(axis=1)
+        if (labels == previous).all():
+            break
         centers = _sums(X, labels, np.sum if fault == "sums" else np.mean)
-        centers = _unit(centers) if fault == "rows" else centers
+        centers = _unit(centers) if fault in {"rows", "start"} else centers
     return labels
 
 
 def _same_groups(got: Any, expected: np.ndarray) -> bool:
     try:
         return clustering_accuracy(expected, got) == 1
-    except ValueError:
+    except (TypeError, ValueError):
         return False
 
 
@@ -96,6 +101,11 @@ EXERCISES = {
         ],
         mistakes=[
             Mistake("The rows are done. Now do the columns.", like=partial(_reduce, axes=(1,))),
+            Mistake(
+                "Both sets of minima come from the original costs. Take the column minima from "
+                "what is left after the rows.",
+                like=lambda cost: _reduce(cost, axes=(1,)) - cost.min(axis=0),
+            ),
             Mistake(
                 "This starts on the wrong axis. Rows come first, and their minima are axis=1.",
                 like=partial(_reduce, axes=(0, 1)),
@@ -124,8 +134,10 @@ EXERCISES = {
                 like=lambda *proof: _conditions(*proof)[1],
             ),
             Mistake(
-                "u is subtracted along the wrong axis. It belongs to the rows: use u[:, None].",
-                like=lambda cost, u, v, columns: all(_conditions(cost - u, 0 * u, v, columns)),
+                "This rejects a sound proof. Is u on the wrong axis? It belongs to the rows: "
+                "u[:, None]. Is v subtracted too? A zero is allowed anywhere, and row i's matched "
+                "cell is [i, columns[i]].",
+                like=lambda *proof: False,
             ),
         ],
     ),
@@ -165,6 +177,7 @@ EXERCISES = {
                 "once": "This stops after one assignment. Go on until no label changes.",
                 "sums": _UNNORMALISED,
                 "means": _UNNORMALISED,
+                "start": "The starting centres need scaling to length 1 too, before the loop.",
                 "rows": _LONG_ROWS,
                 "euclidean": "This is ordinary k-means. Compare directions, by the cosine.",
             }.items()

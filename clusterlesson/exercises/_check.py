@@ -6,9 +6,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ._catalogue import find
-from ._exercise import Exercise, Mistake
-from ._trial import Trial, describe_error, describe_value, run_trial
+from ._diagnose import IN_PLACE, diagnose
+from ._exercise import Exercise
+from ._trial import TookTooLong, Trial, describe_error, describe_value, own_frames, run_trial
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,8 +44,10 @@ def check(name: str, answer: Any) -> Result:
     exercise = find(name)
     if not exercise.parts:
         return _check_function(name, exercise, answer)
-    if not isinstance(answer, Mapping) or set(exercise.parts) - set(answer):
+    if not isinstance(answer, Mapping):
         return Result(False, f"Not yet. Pass a dict with the keys {', '.join(exercise.parts)}.")
+    if missing := [part for part in exercise.parts if part not in answer]:
+        return Result(False, f"Not yet. Your dict lacks these keys: {', '.join(missing)}.")
     results = {part: _check_function(name, exercise, answer[part]) for part in exercise.parts}
     waiting = [part for part in results if results[part].message.startswith("Not attempted")]
     for part, result in results.items():
@@ -65,29 +70,49 @@ def _is_empty(function: Callable[..., Any]) -> bool:
     return len(steps) <= 2 and all(step.argval in (None, ...) for step in steps)
 
 
+def _is_stub(answer: Callable[..., Any], trial: Trial) -> bool:
+    """Whether the stub is in the answer itself, and not in an earlier exercise that it calls."""
+    return trial.error is not None and trial.met_stub and len(own_frames(trial.error, answer)) <= 1
+
+
+def _run_cases(exercise: Exercise, answer: Callable[..., Any]) -> list[Trial]:
+    """Smallest first, and no further than a case that does not finish."""
+    trials = []
+    for case in sorted(exercise.cases(), key=lambda case: sum(map(np.size, case.values()))):
+        trials.append(run_trial(answer, case, trace_memory=exercise.most_bytes is not None))
+        if isinstance(trials[-1].error, TookTooLong):
+            break
+    return trials
+
+
 def _check_function(name: str, exercise: Exercise, answer: Any) -> Result:
-    waiting = Result(False, f'Not attempted. Fill in the function above, or call hint("{name}").')
+    waiting = Result(
+        False,
+        "Not attempted. Write your code in place of `raise NotImplementedError`, and run that "
+        f'cell again. For a nudge, call hint("{name}").',
+    )
     if answer is None or answer is ... or _is_empty(answer):
         return waiting
     if not callable(answer):
-        return Result(False, f'Not yet. Pass the function itself, as in check("{name}", f).')
-    traced = exercise.most_bytes is not None
-    trials = [run_trial(answer, case, trace_memory=traced) for case in exercise.cases()]
-    if all(isinstance(trial.error, NotImplementedError) for trial in trials):
+        return Result(False, "Not yet. Pass the function itself, f, and not its result, f(...).")
+    trials = _run_cases(exercise, answer)
+    if all(_is_stub(answer, trial) for trial in trials):
         return waiting
     failed = [trial for trial in trials if not _is_right(exercise, trial)]
     if failed:
-        return _report(name, exercise, answer, failed[0], _diagnose(exercise, trials, failed))
+        advice = diagnose(exercise, answer, trials, failed)
+        return _report(name, exercise, answer, failed[0], advice)
     for trial in trials:
         if trial.changed:
             advice = (
                 f"The value is right, but your function changed its input, {trial.changed}. "
-                "Operators such as /= and -= work in place: make a new array instead."
+                + IN_PLACE
             )
         elif exercise.most_bytes is not None and trial.peak_bytes > exercise.most_bytes:
             advice = (
                 f"The value is right, but it took {trial.peak_bytes / 2**20:.0f} MiB of memory, "
-                f"and the limit is {exercise.most_bytes / 2**20:.0f} MiB."
+                f"and the limit is {exercise.most_bytes / 2**20:.0f} MiB. Work on fewer rows at a "
+                "time, and keep only one number for each row."
             )
         else:
             continue
@@ -103,29 +128,6 @@ def _is_right(exercise: Exercise, trial: Trial) -> bool:
     return exercise.same(trial.got, exercise.reference(*trial.case.values()))
 
 
-def _diagnose(exercise: Exercise, trials: list[Trial], failed: list[Trial]) -> str:
-    if all(trial.error is None and trial.got is None for trial in trials):
-        return "Your function returns None. Is the `return` missing? Printing is not returning."
-
-    def imitates(mistake: Mistake, trial: Trial) -> bool:
-        if mistake.like is None or trial.error is not None:
-            return False
-        model = run_trial(mistake.like, trial.case)
-        return model.error is None and exercise.same(trial.got, model.got)
-
-    def confined(mistake: Mistake) -> bool:
-        return mistake.when is not None and all(mistake.when(*t.case.values()) for t in failed)
-
-    if found := next(filter(confined, exercise.mistakes), None):
-        return found.advice
-    # Ties and second faults make a slip differ from our model of it, so most cases are enough.
-    answered = [trial for trial in failed if trial.error is None]
-    votes = [sum(imitates(mistake, trial) for trial in answered) for mistake in exercise.mistakes]
-    if votes and 2 * max(votes) > len(answered) and failed[0].error is None:
-        return exercise.mistakes[votes.index(max(votes))].advice
-    return ""
-
-
 def _report(name: str, exercise: Exercise, answer: Any, trial: Trial, advice: str) -> Result:
     lines = [f"Not yet. {advice}".strip(), "", "The smallest case that shows it:"]
     lines += [f"  {key} = {describe_value(value)}" for key, value in trial.case.items()]
@@ -133,7 +135,7 @@ def _report(name: str, exercise: Exercise, answer: Any, trial: Trial, advice: st
     if trial.error is None:
         lines += [f"You gave: {describe_value(trial.got)}"]
     else:
-        lines += [f"Your code stopped with {describe_error(trial.error, answer)}"]
+        lines += [describe_error(trial.error, answer)]
     if trial.printed:
         lines += [f"It printed: {trial.printed.strip()[:1000]}"]
     return Result(False, "\n".join([*lines, "", f'For a nudge, call hint("{name}").']))

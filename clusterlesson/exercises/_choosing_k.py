@@ -16,7 +16,7 @@ def _gap_cases() -> list[Case]:
     curves = [
         ([1, 5, 4], [1, 1, 1]),
         ([5, 4, 8], [1, 1, 1]),
-        ([1, 6, 7, 3], [1, 1, 2, 1]),
+        ([1, 5, 7, 3], [1, 1, 2, 1]),  # an exact tie: eighths lose nothing to rounding
         ([1, 4, 7, 8, 9], [1, 4, 1, 2, 1]),
         ([1, 3, 6, 10, 11, 15], [0.5, 0.5, 0.5, 0.5, 2, 0.5]),
     ]
@@ -24,7 +24,7 @@ def _gap_cases() -> list[Case]:
 
 
 def _first_k(gap: np.ndarray, allowance: Any) -> int:
-    return int(np.argmax(gap[:-1] >= gap[1:] - allowance)) + 1
+    return int(np.argmax([*(gap[:-1] >= gap[1:] - allowance), True])) + 1
 
 
 def _silhouette_cases() -> list[Case]:
@@ -81,6 +81,14 @@ EXERCISES = {
             Mistake(
                 "This is the highest gap. The rule takes the first K that is good enough.",
                 like=lambda gap, error: gap.argmax() + 1,
+            ),
+            Mistake(
+                "This ignores the error. The next K must be better by more than its gap_error.",
+                like=lambda gap, error: _first_k(gap, 0),
+            ),
+            Mistake(
+                "A tie is good enough: the rule has >=.",
+                like=lambda gap, error: _first_k(gap, error[1:] - 1e-9),
             ),
             Mistake(
                 "Allow for the error of the next gap, gap_error[i + 1], and not this one's.",

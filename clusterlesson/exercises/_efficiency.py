@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..error import split_sets
-from ._error import ERROR_MISTAKES, error_cases, set_errors
+from ._error import ERROR_MISTAKES, error_cases, no_errors, set_errors
 from ._exercise import Case, Exercise, Mistake
 
 
@@ -83,6 +83,11 @@ EXERCISES = {
             "`nearest[start : start + 256]` from the same slice of X. Sum by set at the end.",
         ],
         mistakes=[
+            Mistake(
+                "Every sum is 0. Does the loop skip a block that is not full? The last block is "
+                "usually short, and with few rows it is the only one.",
+                like=no_errors,
+            ),
             *ERROR_MISTAKES,
             Mistake(
                 "It fails only when there are several blocks. Does every row get into one, the "
@@ -104,9 +109,12 @@ EXERCISES = {
                 "the mean before you square, not after.",
                 when=lambda X: X.min() > 1e6,
             ),
-            Mistake(
-                "This subtracts a mean along the wrong axis. Each feature has its own: use axis=0.",
-                like=lambda X: ((X - X.mean()) ** 2).sum(),
+            *(
+                Mistake(
+                    "This takes the mean along the wrong axis. Each feature has its own: axis=0.",
+                    like=lambda X, axis=axis: ((X - X.mean(axis, keepdims=True)) ** 2).sum(),
+                )
+                for axis in (None, 1)
             ),
             Mistake("This is a mean where a sum is wanted.", like=lambda X: X.var(axis=0).sum()),
         ],

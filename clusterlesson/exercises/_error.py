@@ -77,6 +77,10 @@ ERROR_MISTAKES = [
         like=lambda X, centers, sets: _by_set(_squares(X, centers).sum(axis=1), sets),
     ),
     Mistake(
+        "This adds up the centres' numbers, which argmin gives. You need the distances: use min.",
+        like=lambda X, centers, sets: _by_set(_squares(X, centers).argmin(axis=1), sets),
+    ),
+    Mistake(
         "Only the last centre counts here. Keep the smallest distance over all of them.",
         like=lambda X, centers, sets: set_errors(X, centers[-1:], sets),
     ),
@@ -89,6 +93,16 @@ ERROR_MISTAKES = [
         like=lambda X, centers, sets: set_errors(X, centers, sets).to_numpy(),
     ),
 ]
+
+
+def no_errors(X: np.ndarray, centers: np.ndarray, sets: Any) -> pd.Series:
+    return _by_set(np.zeros(len(X)), sets)
+
+
+_FROM_ZERO = Mistake(
+    "Every sum is 0. Does a running minimum start at 0? Nothing is smaller: start it at np.inf.",
+    like=no_errors,
+)
 
 
 def _center_cases() -> list[Case]:
@@ -154,7 +168,7 @@ EXERCISES = {
             "Start `nearest` at `np.inf`, and update it with `np.minimum` in each turn. Then sum "
             "it by set, as the array method did.",
         ],
-        mistakes=ERROR_MISTAKES,
+        mistakes=[*ERROR_MISTAKES, _FROM_ZERO],
     ),
     "nine_combinations": Exercise(
         cases=error_cases,
@@ -169,6 +183,6 @@ EXERCISES = {
             "index, and `apply` a function that returns a Series of distances. The result has a "
             "two-level index, and `groupby(level=1).min()` finds each row's minimum.",
         ],
-        mistakes=ERROR_MISTAKES,
+        mistakes=[*ERROR_MISTAKES, _FROM_ZERO],
     ),
 }

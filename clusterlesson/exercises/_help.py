@@ -1,12 +1,14 @@
 """Hints, and the solutions, which are read from the lessons themselves."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass
 
 from .._lessons import lesson_paths
 from ._catalogue import find
 
+_MARKER = re.compile(r"^[ \t]*# (BEGIN|END) SOLUTION[ \t]*$\n?", re.MULTILINE)
 _given: Counter[str] = Counter()
 
 
@@ -32,21 +34,28 @@ def hint(name: str) -> _Page:
     return _Page(text, text)
 
 
+def _with_what_it_calls(code: str, earlier: list[str]) -> str:
+    """An answer may build on the answers to earlier exercises: put those in front of it."""
+    for other in reversed(earlier):
+        names = re.findall(r"^def (\w+)", other, re.MULTILINE)
+        if any(re.search(rf"(?<![\w.]){name}\(", code) for name in names):
+            code = f"{other}\n\n\n{code}"
+    return code
+
+
 def solution(name: str) -> _Page:
     """The code of one right answer."""
     find(name)
     for path in lesson_paths():
-        lines: list[str] = []
+        earlier: list[str] = []
+        cells: list[str] = []
         for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
             source, tags = "".join(cell["source"]), cell["metadata"].get("tags", [])
             if "solution" in tags:
-                lines += [line for line in source.splitlines() if " SOLUTION" not in line] + [
-                    "",
-                    "",
-                ]
-            elif "check" in tags and f'"{name}"' in source:
-                code = "\n".join(lines).strip()
+                cells.append(_MARKER.sub("", source).strip())
+            elif "check" in tags and f'check("{name}"' in source:
+                code = _with_what_it_calls("\n\n\n".join(cells), earlier)
                 return _Page(code, f"```python\n{code}\n```")
             elif "check" in tags:
-                lines = []
+                earlier, cells = earlier + cells, []
     raise FileNotFoundError(f"No lesson holds the solution of {name!r}. Install the course again.")

@@ -5,7 +5,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ..accuracy import clustering_accuracy, normalized_clustering_accuracy, purity
 from ._exercise import Case, Exercise, Mistake
-from ._tables import NO_MATCHING, OBLONG, SQUARE, labels_from
+from ._tables import OBLONG, SQUARE, labels_from
 
 
 def _p_cases() -> list[Case]:
@@ -22,6 +22,10 @@ def _table_cases() -> list[Case]:
 def _recall_sum(table: np.ndarray, axis: int = 1, *, match_counts: bool = False) -> float:
     recalls = table / table.sum(axis=axis, keepdims=True)
     return recalls[linear_sum_assignment(table if match_counts else recalls, maximize=True)].sum()
+
+
+def _best_sum(scores: np.ndarray) -> float:
+    return scores[linear_sum_assignment(scores, maximize=True)].sum()
 
 
 def _rescale(total: float, table: np.ndarray) -> float:
@@ -63,13 +67,15 @@ EXERCISES = {
             Mistake(
                 "1/K is right only for classes of equal size. The cluster takes the largest class.",
                 like=lambda true: 1 / len(set(true)),
-            )
+            ),
+            Mistake(
+                "This is the size of the largest class. Divide it by the number of rows.",
+                like=lambda true: np.unique(true, return_counts=True)[1].max(),
+            ),
         ],
     ),
     "purity": Exercise(
-        cases=lambda: sorted(
-            map(labels_from, SQUARE + OBLONG), key=lambda c: len(c["labels_true"])
-        ),
+        cases=lambda: [labels_from(table) for table in SQUARE + OBLONG],
         reference=purity,
         hints=[
             "Start from the count table. No matching is needed.",
@@ -106,11 +112,16 @@ EXERCISES = {
                 like=lambda table: _rescale(_recall_sum(table, axis=0), table),
             ),
             Mistake(
+                "The class sizes are right, but they divide the columns. Pass keepdims=True.",
+                like=lambda table: _rescale(_best_sum(table / table.sum(axis=1)), table),
+            ),
+            Mistake(
                 "This is the mean recall, R / K. Rescale R so that chance is 0: (R - 1) / (K - 1).",
                 like=lambda table: _recall_sum(table) / len(table),
             ),
             Mistake(
-                NO_MATCHING,
+                "There is no matching here: this takes the diagonal as it stands. The table is not "
+                "reordered, so find the best pairs first.",
                 like=lambda table: _rescale((np.diag(table) / table.sum(axis=1)).sum(), table),
             ),
         ],

@@ -1,0 +1,184 @@
+"""What a learner is told, whatever the exercise."""
+
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+
+from clusterlesson.classroom._student import STUB
+from clusterlesson.exercises import _trial, check, hint, solution
+from clusterlesson.exercises._catalogue import EXERCISES
+
+PARTS = ["loop_obs", "frames_obs", "groupby_obs", "frames_cluster", "groupby_cluster"]
+FUNCTIONS = [name for name in EXERCISES if name != "nine_combinations"]
+
+
+def notebook(*cells):
+    names = {"np": np}
+    for number, cell in enumerate(cells):
+        exec(compile(cell, f"<cell {number}>", "exec"), names)
+    return names
+
+
+def verdict(name, answer):
+    result = check(name, answer)
+    assert not result
+    return result.message.splitlines()[0]
+
+
+def test_the_smallest_failing_case_is_shown_in_full():
+    assert repr(check("clustering_accuracy", lambda t, p: np.mean(t == p))).splitlines()[1:] == [
+        "",
+        "The smallest case that shows it:",
+        "  labels_true = [0, 1]",
+        "  labels_pred = [1, 0]",
+        "Expected: 1",
+        "You gave: 0",
+        "",
+        'For a nudge, call hint("clustering_accuracy").',
+    ]
+
+
+def test_smallest_means_by_size_and_not_by_place_in_the_list():
+    def wrong_from_four_rows(labels):
+        return 2 / 3 if len(labels) < 4 else 0
+
+    assert "['a', 'a', 'b', 'b']" in check("one_cluster_accuracy", wrong_from_four_rows).message
+
+
+def test_an_exception_shows_the_learners_line_and_output_and_no_traceback(capsys):
+    def answer(table):
+        print("got here")
+        return np.concatenate([table, table[0]])
+
+    message = check("class_recalls", answer).message
+    assert "Your code stopped with ValueError: all the input arrays" in message
+    assert "The line was: return np.concatenate([table, table[0]])" in message
+    assert "It printed: got here" in message
+    assert "Traceback" not in message and ".py" not in message
+    assert capsys.readouterr().out == ""
+
+
+def test_exit_does_not_end_the_kernel():
+    assert "stopped with SystemExit" in check("p_value", lambda a, b: sys.exit()).message
+
+
+@pytest.mark.parametrize("body", [STUB, "pass", "...", '"""To do."""'])
+def test_an_untouched_stub_is_not_attempted(body):
+    stub = notebook(f"def f(*arguments):\n    {body}")["f"]
+    answers = dict.fromkeys(FUNCTIONS, stub) | {"nine_combinations": dict.fromkeys(PARTS, stub)}
+    for name, answer in answers.items():
+        assert verdict(name, answer).startswith("Not attempted.")
+
+
+def test_an_answer_that_calls_an_earlier_stub_is_told_which():
+    names = notebook(f"def move(X):\n    {STUB}", "def f(X, centers):\n    return move(X)")
+    assert verdict("spherical_kmeans", names["f"]).startswith("Not yet. `move` still has")
+
+
+def test_not_implemented_in_a_library_is_an_error_like_any_other():
+    message = check("total_squares", lambda X: pd.MultiIndex.from_arrays(X.T).isna()).message
+    assert "Your code stopped with NotImplementedError: isna" in message
+
+
+def test_an_endless_loop_is_stopped_once(monkeypatch):
+    monkeypatch.setattr(_trial, "MOST_SECONDS", 0.2)
+    names = notebook(
+        "calls = []\ndef spin():\n    while True:\n        labels = 0",
+        "def f(X, centers):\n    calls.append(X)\n    spin()",
+    )
+    assert "did not finish" in verdict("spherical_kmeans", names["f"])
+    assert len(names["calls"]) <= 1
+    assert sys.gettrace() is None
+
+
+def test_a_changed_array_is_named():
+    def in_place(X):
+        X -= X.mean(axis=0)
+        return (X**2).sum()
+
+    assert "right, but your function changed its input, X." in verdict("total_squares", in_place)
+
+
+def test_a_changed_frame_is_named():
+    def new_column(timings):
+        timings["median"] = timings.groupby("method")["seconds"].transform("median")
+        return timings.groupby("method")["median"].first() / timings["median"].min()
+
+    assert "changed its input, timings." in verdict("slowdowns", new_column)
+
+
+def recalls(table):
+    return table.diagonal() / table.sum(axis=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("class_recalls", lambda t: print(recalls(t)), "Is the `return` missing?"),
+        ("class_recalls", lambda t: recalls(t) if len(t) > 2 else None, "every path"),
+        ("class_recalls", lambda t: recalls(t).round(3), "rounded"),
+        ("class_recalls", lambda t: 100 * recalls(t), "percentage"),
+        ("class_recalls", lambda t: -recalls(t), "sign is wrong"),
+        ("class_recalls", lambda t: str(recalls(t)), "This is text"),
+        ("class_recalls", lambda t: recalls(t)[:, None], "shape (2,), and yours has shape (2, 1)"),
+        ("class_recalls", lambda t: t.fill(0) or [7] * len(t), "changes reordered"),
+        ("class_recalls", lambda true, pred: 1, "arguments, in order: reordered."),
+        ("class_recalls", np.array([0.75, 1]), "Pass the function itself"),
+        ("p_value", lambda observed, shuffled: shuffled, "should be one value"),
+        ("mean_errors", lambda nearest, sets: {0: 1, 1: 2}, "keys 'train', 'validation'"),
+    ],
+)
+def test_a_slip_of_form_is_named(name, answer, words):
+    assert words in verdict(name, answer)
+
+
+def test_data_taken_from_the_notebook_is_named():
+    names = notebook("table = np.eye(5)", "def f(t):\n    return [table[i, i] for i in (0, 1)]")
+    assert "reads `table` from the notebook" in verdict("class_recalls", names["f"])
+
+
+@pytest.mark.parametrize("name", ["clustering_accuracy", "purity", "p_value", "gap_choice"])
+@pytest.mark.parametrize("constant", [0, 0.5, 1, 2])
+def test_no_cause_is_made_up_for_a_constant(name, constant):
+    assert verdict(name, lambda *case: constant).endswith("same answer to every case.")
+
+
+@pytest.mark.parametrize(
+    "name", ["rename_clusters", "mean_errors", "proves_optimal", "spherical_kmeans", "silhouettes"]
+)
+def test_no_kind_of_value_breaks_the_check(name):
+    values = [[], {}, {"a": [1]}, {1, 2}, [[1], [1, 2]], np.nan, [None] * 6, [{}] * 6, 10**400]
+    values += [len, pd.NA, pd.DataFrame(), pd.Series([1, 2], ["a", "a"]), (np.zeros(2), np.eye(2))]
+    for value in values:
+        assert "You gave: " in check(name, lambda *case, value=value: value).message
+
+
+@pytest.mark.parametrize("call", [hint, solution, lambda name: check(name, len)])
+def test_an_unknown_name_lists_the_known_ones(call):
+    with pytest.raises(ValueError, match=r"no exercise 'my_accuracy'.*clustering_accuracy"):
+        call("my_accuracy")
+
+
+def test_nine_combinations_names_what_is_missing_wrong_or_still_to_write():
+    def right(X, centers, sets):
+        return pd.Series(((X[:, None] - centers) ** 2).sum(2).min(1)).groupby(list(sets)).sum()
+
+    name, mine = "nine_combinations", dict.fromkeys(PARTS, right)
+    stub = notebook(f"def f(X, centers, sets):\n    {STUB}")["f"]
+    assert check(name, mine).message == "Passed: all 5 functions are right on every case."
+    assert verdict(name, right).endswith(f"Pass a dict with the keys {', '.join(PARTS)}.")
+    assert verdict(name, dict.fromkeys(PARTS[1:], right)).endswith("lacks these keys: loop_obs.")
+    assert verdict(name, mine | {"frames_obs": stub}).endswith("still to write: frames_obs.")
+    wrong = {"loop_obs": stub, "groupby_obs": lambda *case: right(*case).sum()}
+    assert verdict(name, mine | wrong).startswith("Not yet: groupby_obs. This is the total")
+
+
+def test_html_shows_the_message_as_typed():
+    result = check("p_value", lambda a, b: "<b>1 & 2</b>")
+    page = BeautifulSoup(result._repr_html_(), "html.parser")
+    assert "<b>1 & 2</b>" in page.text
+    assert page.text == result.message
+    assert page.find("b") is None

@@ -1,0 +1,71 @@
+"""Hints, solutions, and the lessons that they belong to."""
+
+import ast
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from clusterlesson._lessons import lesson_paths
+from clusterlesson.classroom._notebook import code_cells, read_notebook
+from clusterlesson.exercises import _help, check, hint, solution
+from clusterlesson.exercises._catalogue import EXERCISES
+
+
+@pytest.fixture(scope="module")
+def lessons():
+    """The code of each lesson's cells."""
+    return [[cell.source for cell in code_cells(read_notebook(path))] for path in lesson_paths()]
+
+
+def test_hints_come_one_at_a_time_and_then_point_to_the_solution(monkeypatch):
+    monkeypatch.setattr(_help, "_given", Counter())
+    pages = [repr(hint("loop_cluster")) for _ in range(4)]
+    assert [re.findall(r"Hint (\d) of 3", page) for page in pages] == [
+        ["1"],
+        ["1", "2"],
+        ["1", "2", "3"],
+        ["1", "2", "3"],
+    ]
+    assert ["np.minimum" in page for page in pages] == [False, False, True, True]
+    assert pages[1].endswith('Call `hint("loop_cluster")` again.')
+    assert pages[2].endswith('Call `solution("loop_cluster")`.')
+    assert "Hint 2" not in hint("purity")._repr_markdown_()
+
+
+def test_each_exercise_is_set_in_exactly_one_lesson(lessons):
+    names = [re.findall(r'^check\("(\w+)"', "\n".join(cells), re.MULTILINE) for cells in lessons]
+    assert sorted(name for lesson in names for name in lesson) == sorted(EXERCISES)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_each_exercise_has_hints_and_a_test_of_its_diagnoses(name):
+    tests = [p.read_text(encoding="utf-8") for p in Path(__file__).parent.glob("test_wrong_*.py")]
+    assert f'assert_diagnosed("{name}", ' in "".join(tests)
+    assert len(EXERCISES[name].hints) >= 2
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_solution_passes_with_nothing_but_the_lessons_imports(name, lessons):
+    code, names = repr(solution(name)), {}
+    cells = next(cells for cells in lessons if f'check("{name}"' in "".join(cells))
+    place = next(at for at, cell in enumerate(cells) if f'check("{name}"' in cell)
+    for line in ast.parse("\n".join(cells[:place])).body:
+        if isinstance(line, ast.Import | ast.ImportFrom):
+            exec(ast.unparse(line), names)
+    exec(code, names)
+    results = []
+    names["check"] = lambda *arguments: results.append(check(*arguments))
+    exec(cells[place], names)
+    assert [result.passed for result in results] == [True], results
+    assert "SOLUTION" not in code
+
+
+def test_a_solution_gives_away_only_the_earlier_answers_that_it_needs():
+    def functions(name):
+        return re.findall(r"^def (\w+)", repr(solution(name)), re.MULTILINE)
+
+    assert functions("loop_cluster") == ["loop_cluster"]
+    assert functions("spherical_kmeans") == ["spherical_centers", "spherical_kmeans"]
+    assert solution("purity")._repr_markdown_().startswith("```python\ndef my_purity(")
