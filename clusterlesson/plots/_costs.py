@@ -3,12 +3,15 @@
 Both need the columns `method`, `K` and `seconds`. The method named "k-means fit" is the black line.
 """
 
+from collections.abc import Iterable
+
 import matplotlib.pyplot as plt
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from ._style import colour, marker
+from ._style import colour, legend, marker
 
 _FIT = "k-means fit"
 _IDIOMS = {"loop": "for loop", "frames": "list of frames", "groupby": "group-by"}
@@ -27,6 +30,11 @@ def _draw(ax: Axes, timings: pd.DataFrame, column: str, lines: dict[str, str]) -
     ax.set(yscale="log", xticks=sorted(timings["K"].unique()))
 
 
+def _one_of_each(axes: Iterable[Axes]) -> dict[str, Line2D]:
+    """The lines of all the panels, by label: the first panel may lack some."""
+    return {str(line.get_label()): line for ax in axes for line in ax.lines}
+
+
 def time_by_idiom(timings: pd.DataFrame, *, title: str = "Time of the nine methods") -> Figure:
     """A panel for each thing iterated over, with a line for each idiom."""
     figure, axes = plt.subplots(1, 3, figsize=(11, 4.8), sharey=True, layout="constrained")
@@ -34,8 +42,8 @@ def time_by_idiom(timings: pd.DataFrame, *, title: str = "Time of the nine metho
         _draw(ax, timings, "seconds", {f"{key}_{suffix}": name for key, name in _IDIOMS.items()})
         ax.set(title=f"over {things}", xlabel="clusters, K")
     axes[0].set_ylabel("seconds (log scale)")
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
-    figure.suptitle(title)
+    legend(figure, _one_of_each(axes), loc="outside lower center", ncols=4)
+    figure.suptitle(title, parse_math=False)
     return figure
 
 
@@ -47,6 +55,6 @@ def time_and_memory(timings: pd.DataFrame, *, title: str = "Time and memory") ->
     _draw(axes[1], timings, "peak_mib", lines)
     axes[0].set(ylabel="seconds (log scale)")
     axes[1].set(ylabel="peak MiB (log scale)", xlabel="clusters, K")
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside right center")
-    figure.suptitle(title)
+    legend(figure, _one_of_each(axes), loc="outside right center")
+    figure.suptitle(title, parse_math=False)
     return figure

@@ -1,13 +1,16 @@
 """The count table as a heatmap, before and after matching."""
 
 import math
+from collections import Counter
 
 import matplotlib.pyplot as plt
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
+from matplotlib.textpath import text_to_path
 
 from ..accuracy import Matching
 from ._style import HIGHLIGHT
@@ -18,8 +21,18 @@ _LONGEST_NAME = 40
 
 
 def _names(labels: pd.Index) -> list[str]:
-    names, half = [str(label) for label in labels], _LONGEST_NAME // 2
-    return [n if len(n) <= _LONGEST_NAME else f"{n[:half]}…{n[1 - half :]}" for n in names]
+    """Each on one line. A long name loses its middle, unless that is what tells it from another."""
+    names, half = [" ".join(str(label).splitlines()) for label in labels], _LONGEST_NAME // 2
+    short = [n if len(n) <= _LONGEST_NAME else f"{n[:half]}…{n[1 - half :]}" for n in names]
+    uses = Counter(short)
+    return [cut if uses[cut] == 1 else name for name, cut in zip(names, short, strict=True)]
+
+
+def _name_inches(labels: pd.Index) -> float:
+    """A tenth of an inch for each letter, or more where the letters are wide."""
+    names, font = _names(labels)[:: math.ceil(len(labels) / _MOST_NAMED)], FontProperties(size=12)
+    points = [text_to_path.get_text_width_height_descent(name, font, False)[0] for name in names]
+    return max(0.1 * max(map(len, names)), max(points) / 72 - 0.05)
 
 
 def _inches(table: pd.DataFrame) -> tuple[float, float]:
@@ -27,7 +40,7 @@ def _inches(table: pd.DataFrame) -> tuple[float, float]:
     digits = len(str(table.to_numpy().max()))
     cell = max(0.46, 0.12 * digits) if max(table.shape) <= _MOST_ANNOTATED else 0.19
     height, width = (max(2.4, cell * min(count, _MOST_NAMED)) for count in table.shape)
-    left, below = (0.1 * max(map(len, _names(labels))) for labels in table.axes)
+    left, below = map(_name_inches, table.axes)
     return max(width + left + 1.3, 4.6), height + 1.1 + below * (below > 0.3)
 
 

@@ -25,13 +25,18 @@ def k_scores(scores: pd.DataFrame, *, title: str = "Choosing K") -> Figure:
 
     A column of your own, such as accuracy, gets a panel too.
     """
-    panels = [column for column in scores if column not in {"validation", "gap_error"}]
+    shared = {"gap_error", "validation"} if "train" in scores else {"gap_error"}
+    panels = [column for column in scores if column not in shared]
+    if not panels:
+        raise ValueError(f"scores holds no measure to draw: its columns are {list(scores)}.")
     across = 2 if len(panels) == 4 else min(3, len(panels))
     down = math.ceil(len(panels) / across)
     figure = plt.figure(figsize=(3.7 * across, 2.8 * down + 0.5), layout="constrained")
     choices = choose_k(scores)
     for at, column in enumerate(panels):
         ax = figure.add_subplot(down, across, at + 1)
+        for text in (ax.title, ax.yaxis.label):
+            text.set_parse_math(False)  # a column's name may hold a $
         ax.plot(scores.index, scores[column], "o-", color=colour(0), ms=4, label=column)
         ax.set(title=column, xlabel="clusters, K", ylabel=_LABELS.get(column, column))
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))

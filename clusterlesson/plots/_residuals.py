@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
-from ._style import colour, marker
+from ._style import colour, legend, marker
 
 
 def residuals(
@@ -29,18 +29,18 @@ def residuals(
         ax = plt.subplots(figsize=(8.5, 4.4), layout="constrained")[1]
     nearest = np.argmin([((X - center) ** 2).sum(axis=1) for center in centers], axis=0)
     points, hubs = X[:, columns], centers[:, columns]
+    entries = {}
     for at, name in enumerate(np.unique(sets)):
         rows = sets == name
         lines = list(np.stack([points[rows], hubs[nearest[rows]]], axis=1))
         ax.add_collection(LineCollection(lines, color=colour(at), lw=0.7, alpha=0.5))
         x, y = points[rows].T
-        ax.scatter(x, y, s=28, color=colour(at), marker=marker(at), label=name, zorder=2)
+        entries[str(name)] = ax.scatter(x, y, s=28, color=colour(at), marker=marker(at), zorder=2)
     x, y = hubs.T
-    ax.scatter(x, y, s=220, color="black", ec="white", marker="X", label="centre", zorder=3)
+    entries["centre"] = ax.scatter(x, y, s=220, color="black", ec="white", marker="X", zorder=3)
     names = [f"feature {at}" if feature_names is None else feature_names[at] for at in columns]
     ax.set_xlabel(names[0], parse_math=False)
     ax.set_ylabel(names[1], parse_math=False)
     ax.set(title="Each row's residual: the line to its nearest centre", aspect="equal")
-    for text in ax.legend().get_texts():
-        text.set_parse_math(False)
+    legend(ax, entries)
     return ax

@@ -18,6 +18,7 @@ def hungarian_step(
     if ax is None:
         ax = plt.subplots(figsize=(5, 4.2), layout="constrained")[1]
     reduced = np.asarray(cost) - u[:, np.newaxis] - v
+    reduced[np.abs(reduced) <= 1e-12 * np.abs(cost).max()] = 0  # fractional costs leave rounding
     sns.heatmap(
         reduced == 0,
         annot=reduced,
