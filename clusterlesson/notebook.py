@@ -3,7 +3,7 @@
 import inspect
 import io
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -57,8 +57,11 @@ def show_source(function: Callable[..., Any]) -> None:
     display({"text/markdown": f"```python\n{source}```", "text/plain": source}, raw=True)
 
 
-def slider(draw: Callable[[Any], Figure | Axes], steps: Sequence[Any]) -> ipywidgets.VBox:
+def slider(draw: Callable[[Any], Figure | Axes], steps: Iterable[Any]) -> ipywidgets.VBox:
     """A slider over `steps`, above the figure that `draw(step)` returns."""
+    steps = list(steps)
+    if not steps:
+        raise ValueError("A slider needs at least one step, and steps is empty.")
 
     @cache
     def frame(at: int) -> tuple[bytes, int]:
