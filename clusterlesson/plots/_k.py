@@ -39,6 +39,7 @@ def k_scores(scores: pd.DataFrame, *, title: str = "Choosing K") -> Figure:
             text.set_parse_math(False)  # a column's name may hold a $
         ax.plot(scores.index, scores[column], "o-", color=colour(0), ms=4, label=column)
         ax.set(title=column, xlabel="clusters, K", ylabel=_LABELS.get(column, column))
+        ax.margins(0.08, 0.12)  # room for the ring
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         if column == "train" and "validation" in scores:
             ax.plot(scores.index, scores["validation"], "s--", color=colour(1), ms=4)
@@ -46,6 +47,8 @@ def k_scores(scores: pd.DataFrame, *, title: str = "Choosing K") -> Figure:
             ax.set_title("error")
         elif column == "gap":
             ax.errorbar(scores.index, scores["gap"], scores["gap_error"], color=colour(0), ls="")
+        elif column == "silhouette":  # from 0, or a flat curve would seem to have a peak
+            ax.axhline(0, color="0.4", ls=":")
         elif column == "strength":
             ax.axhline(STRONG_ENOUGH, color="0.4", ls=":")
         if column in choices and pd.isna(k := choices[column]):

@@ -113,6 +113,11 @@ def test_each_measure_has_its_curve_and_a_ring_on_the_k_it_picks():
     assert figure.get_suptitle() == "Choosing K"
 
 
+def test_a_flat_silhouette_looks_flat():
+    (ax,) = plots.k_scores(pd.DataFrame({"silhouette": [0.32, 0.35, 0.33]}, [2, 3, 4])).axes
+    assert ax.get_ylim()[0] <= 0
+
+
 def test_a_measure_that_picks_nothing_has_no_ring():
     (ax,) = plots.k_scores(SCORES.loc[2:3, ["strength"]]).axes
     assert (ax.get_title(), rings(ax)) == ("strength picks none", [])
