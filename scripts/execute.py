@@ -4,6 +4,7 @@ What is stored depends only on the cells and their results, so a diff shows real
 """
 
 import argparse
+import base64
 import hashlib
 import sys
 import time
@@ -16,7 +17,7 @@ from nbformat import NotebookNode
 from clusterlesson._lessons import lesson_paths
 from clusterlesson.classroom._errors import ClassroomError
 from clusterlesson.classroom._execute import execute
-from clusterlesson.classroom._notebook import read_notebook, used_stand_in
+from clusterlesson.classroom._notebook import code_cells, read_notebook, used_stand_in
 from clusterlesson.classroom._stamps import write_whole
 from clusterlesson.datasets._contents import verify
 from clusterlesson.datasets._files import FILES, DataError
@@ -26,6 +27,7 @@ METADATA = {
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 KEPT_CELL_METADATA = ("tags", "jupyter")
+README_FIGURE = Path(__file__).parents[1] / "docs" / "heatmaps.png"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -54,6 +56,9 @@ def store(path: Path) -> None:
     clean(notebook)
     nbformat.validate(notebook)
     write_whole(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))
+    if path.resolve() == lesson_paths()[0].resolve():
+        (cell,) = (cell for cell in code_cells(notebook) if "matching_heatmaps" in cell.source)
+        README_FIGURE.write_bytes(base64.b64decode(cell.outputs[0].data["image/png"]))
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -28,12 +28,7 @@ def hungarian_steps(cost: np.ndarray) -> Iterator[Step]:
                 u[[new, *owner[seen]]] += gap
                 v[seen] -= gap
                 slack -= gap
-                yield (
-                    f"row {new} is stuck: shift costs by {gap:g}",
-                    u.copy(),
-                    v.copy(),
-                    owner.copy(),
-                )
+                yield f"row {new} is stuck: shift by {gap:g}", u.copy(), v.copy(), owner.copy()
             seen[col], row = True, owner[col]
         while col != -1:  # each row on the path moves along by one column
             owner[col], col = (new if via[col] == -1 else owner[via[col]]), via[col]
