@@ -54,6 +54,12 @@ def version_differences() -> list[str]:
     ]
 
 
+@pytest.fixture
+def pinned_versions() -> bool:
+    """Whether the installed versions are those that produced the stored figures."""
+    return not version_differences()
+
+
 @functools.cache
 def data_faults(name: str) -> list[str]:
     from clusterlesson.datasets._contents import verify
