@@ -24,7 +24,7 @@ dependencies:
   - pooch>=1.8
   - pygments>=2.17
   - scikit-learn>=1.6
-  - scipy>=1.13
+  - scipy>=1.13.1
   - seaborn>=0.13.2
   - threadpoolctl>=3.5
   - tqdm>=4.66
