@@ -12,7 +12,8 @@ def top_terms(lsi: Pipeline, centers: ArrayLike, n_terms: int = 8) -> pd.DataFra
     """For each centre (down), the terms that it weighs most above the average centre.
 
     `lsi` is a fitted pipeline from `make_lsi`. Subtracting the average drops words such as "the",
-    which every cluster is full of. A single centre is taken as it is.
+    which every cluster is full of. A single centre is taken as it is. Where too few terms stand
+    above the average, the remaining cells are "".
     """
     whole_number(n_terms, "n_terms")
     terms, components = lsi["vect"].get_feature_names_out(), lsi["svd"].components_
@@ -23,6 +24,8 @@ def top_terms(lsi: Pipeline, centers: ArrayLike, n_terms: int = 8) -> pd.DataFra
             "values. Pass the cluster_centers_ of a model fitted on its output."
         )
     weights = (means - means.mean(axis=0) if len(means) > 1 else means) @ components
-    top = terms[np.argsort(-weights, axis=1, kind="stable")[:, :n_terms]]
+    order = np.argsort(-weights, axis=1, kind="stable")[:, :n_terms]
+    above = np.take_along_axis(weights, order, axis=1) > 1e-9 * np.abs(means).max()
+    top = np.where(above, terms[order], "")
     ranks = range(1, top.shape[1] + 1)
     return pd.DataFrame(top, columns=ranks).rename_axis(index="cluster", columns="rank")

@@ -95,3 +95,12 @@ def test_top_terms_leave_out_what_every_cluster_shares():
     assert cl.top_terms(lsi, rows, 2).to_numpy().tolist() == [["wine", "red"], ["car", "fast"]]
     with pytest.raises(ValueError, match="rows of 2 values"):
         cl.top_terms(lsi, np.eye(3))
+
+
+def test_top_terms_are_never_padded_with_another_clusters_words():
+    lsi = cl.make_lsi(2)
+    rows = lsi.fit_transform(["wine wine red", "car car fast"])
+    assert cl.top_terms(lsi, rows, 3).to_numpy().tolist() == [
+        ["wine", "red", ""],
+        ["car", "fast", ""],
+    ]
