@@ -38,7 +38,7 @@ def matrix(values: Any, name: str) -> Any:
 def require_finite(array: Any, name: str) -> None:
     """Name the first NaN or infinity, looking at a block of rows at a time."""
     is_sparse = sparse.issparse(array)
-    for rows in cut(array.shape[0], 4096 if is_sparse else max(1, (1 << 20) // array.shape[1])):
+    for rows in cut(array.shape[0], 4096 if is_sparse else max(1, (1 << 16) // array.shape[1])):
         block = array[rows]
         if np.isfinite(block.data if is_sparse else block).all():
             continue

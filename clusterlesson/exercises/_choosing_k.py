@@ -124,9 +124,9 @@ EXERCISES = {
         cases=_strength_cases,
         reference=weakest_cluster,
         hints=[
-            "A group of m rows has m(m - 1) ordered pairs. The count table has every m you need.",
-            "With `own` down and `predicted` across, a row's pairs that stay together are the sum "
-            "of m(m - 1) over its cells. Divide by the same for its total, and take the least.",
+            "A group of m rows has m(m - 1)/2 pairs. The count table has every m you need.",
+            "With `own` down and `predicted` across, each row of the table is an own cluster. Sum "
+            "m(m - 1)/2 over its cells, divide by the same for its total, and take the least.",
         ],
         mistakes=[
             Mistake(
@@ -134,7 +134,7 @@ EXERCISES = {
                 like=lambda own, predicted: _pair_shares(own, predicted).mean(),
             ),
             Mistake(
-                "This pairs each row with itself. A group of m rows has m(m - 1) pairs, not m².",
+                "This pairs each row with itself. m rows make m(m - 1)/2 pairs, not m²/2.",
                 like=lambda own, predicted: _pair_shares(own, predicted, less=0).min(),
             ),
             Mistake(

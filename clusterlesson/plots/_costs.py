@@ -23,9 +23,10 @@ def _draw(ax: Axes, timings: pd.DataFrame, column: str, lines: dict[str, str]) -
     for at, (method, label) in enumerate({**lines, _FIT: _FIT}.items()):
         values = timings[timings["method"] == method].groupby("K")[column]
         if len(values):
-            shade, shape = ("black", "") if method == _FIT else (colour(at), marker(at))
+            # The fit is dashed, so that a line beneath it still shows.
+            shade, style = ("black", "--") if method == _FIT else (colour(at), f"{marker(at)}-")
             median = values.median()
-            ax.plot(median.index, median, color=shade, marker=shape, lw=2, label=label)
+            ax.plot(median.index, median, style, color=shade, lw=2, label=label)
             ax.fill_between(median.index, values.min(), values.max(), color=shade, alpha=0.15, lw=0)
     ax.set(yscale="log", xticks=sorted(timings["K"].unique()))
 

@@ -35,7 +35,11 @@ def residuals(
         lines = list(np.stack([points[rows], hubs[nearest[rows]]], axis=1))
         ax.add_collection(LineCollection(lines, color=colour(at), lw=0.7, alpha=0.5))
         x, y = points[rows].T
-        entries[str(name)] = ax.scatter(x, y, s=28, color=colour(at), marker=marker(at), zorder=2)
+        # Later sets are hollow, so that they hide no row of the first.
+        size, face = (48, "none") if at else (22, colour(at))
+        entries[str(name)] = ax.scatter(
+            x, y, s=size, fc=face, ec=colour(at), lw=1.4, marker=marker(at), zorder=2
+        )
     x, y = hubs.T
     entries["centre"] = ax.scatter(x, y, s=220, color="black", ec="white", marker="X", zorder=3)
     names = [f"feature {at}" if feature_names is None else feature_names[at] for at in columns]

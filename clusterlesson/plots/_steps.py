@@ -29,7 +29,7 @@ def hungarian_step(
         cbar=False,
         linewidths=1,
         xticklabels=[f"{j}\nv={value:g}" for j, value in enumerate(v)],
-        yticklabels=[f"{i}  u={value:g}" for i, value in enumerate(u)],
+        yticklabels=[f"{i}\nu={value:g}" for i, value in enumerate(u)],
         ax=ax,
     )
     for column in np.flatnonzero(owner >= 0):

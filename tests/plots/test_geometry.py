@@ -54,7 +54,7 @@ def test_a_hungarian_step_shows_reduced_costs_zeros_and_matches():
     assert [text.get_text() for text in ax.texts] == ["3", "0", "6", "0", "5", "0"]
     assert ax.collections[0].get_array().tolist() == [[0, 1, 0], [1, 0, 1]]
     assert [box.get_xy() for box in ax.patches] == [(1, 0)]
-    assert [text.get_text() for text in ax.get_yticklabels()] == ["0  u=1", "1  u=3"]
+    assert [text.get_text() for text in ax.get_yticklabels()] == ["0\nu=1", "1\nu=3"]
     assert [text.get_text() for text in ax.get_xticklabels()] == ["0\nv=0", "1\nv=0", "2\nv=-2"]
     assert (ax.get_title(), ax.get_ylabel(), ax.get_xlabel()) == (step[0], "row", "column")
 

@@ -29,8 +29,9 @@ def run(tmp_path, monkeypatch):
         exec(settings, names)
         assert set(changes) <= set(names)
         names.update(changes)
-        for cell in cells:
-            exec(cell, names)
+        with pd.option_context("display.float_format", None, "display.html.use_mathjax", True):
+            for cell in cells:
+                exec(cell, names)
         saved = sorted(tmp_path.glob("* clusters *.csv"))[-1]
         return names, pd.read_csv(saved, dtype=str, keep_default_na=False)
 
@@ -61,7 +62,20 @@ def test_a_table_with_no_labels_needs_only_its_path(run, capsys):
     assert names["k"] == 3
     assert list(saved) == ["id", "cluster"]
     assert same_groups(saved["cluster"], frame["kind"])
-    assert "no classes to compare" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "no classes to compare" in said and "no clear clusters" not in said
+
+
+def test_a_cloud_is_not_passed_off_as_clusters(run, capsys):
+    blobs(200, ["a"]).drop(columns="kind").to_csv("cloud.csv", index=False)
+    run(PATH="cloud.csv")
+    assert "no clear clusters" in capsys.readouterr().out
+
+
+def test_a_measurement_is_refused_as_the_label(run):
+    blobs(30, ["a", "b"]).to_csv("wrong.csv", index=False)
+    with pytest.raises(ValueError, match="column of groups"):
+        run(PATH="wrong.csv", LABEL="x0")
 
 
 def test_dropped_rows_keep_their_lines_and_odd_names_survive(run):
