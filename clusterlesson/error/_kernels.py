@@ -13,29 +13,29 @@ LANES = 256
 
 @kernel
 def add_wide(X: np.ndarray, centers: np.ndarray, codes: np.ndarray, totals: np.ndarray) -> None:
-    """For long rows: two rows meet five centres at once, so each load serves several sums.
+    """For long rows: three rows meet two centres at once, so each load serves several sums.
 
-    Ten sums are as many as the vector registers hold. A short last tile repeats a row or centre.
+    More sums would overflow AVX2's registers. A short last tile repeats a row or centre.
     """
     n, last = len(X), len(centers) - 1
-    half = (n + 1) // 2  # rows far apart make two streams for the memory to fetch ahead
-    for i in range(half):
-        other = min(i + half, n - 1)
-        near_x = near_y = np.inf
-        for a in range(0, last + 1, 5):
-            b, c, d, e = min(a + 1, last), min(a + 2, last), min(a + 3, last), min(a + 4, last)
-            xa = xb = xc = xd = xe = ya = yb = yc = yd = ye = 0.0
+    third = (n + 2) // 3  # rows far apart make three streams for the memory to fetch ahead
+    for first in range(third):
+        second, final = min(first + third, n - 1), min(first + 2 * third, n - 1)
+        near_x = near_y = near_z = np.inf
+        for a in range(0, last + 1, 2):
+            b = min(a + 1, last)
+            xa = xb = ya = yb = za = zb = 0.0
             for j in range(X.shape[1]):
-                x, y = X[i, j], X[other, j]
-                xa, ya = xa + (x - centers[a, j]) ** 2, ya + (y - centers[a, j]) ** 2
-                xb, yb = xb + (x - centers[b, j]) ** 2, yb + (y - centers[b, j]) ** 2
-                xc, yc = xc + (x - centers[c, j]) ** 2, yc + (y - centers[c, j]) ** 2
-                xd, yd = xd + (x - centers[d, j]) ** 2, yd + (y - centers[d, j]) ** 2
-                xe, ye = xe + (x - centers[e, j]) ** 2, ye + (y - centers[e, j]) ** 2
-            near_x, near_y = min(near_x, xa, xb, xc, xd, xe), min(near_y, ya, yb, yc, yd, ye)
-        totals[codes[i]] += near_x
-        if i + half < n:
-            totals[codes[other]] += near_y
+                x, y, z = X[first, j], X[second, j], X[final, j]
+                xa, xb = xa + (x - centers[a, j]) ** 2, xb + (x - centers[b, j]) ** 2
+                ya, yb = ya + (y - centers[a, j]) ** 2, yb + (y - centers[b, j]) ** 2
+                za, zb = za + (z - centers[a, j]) ** 2, zb + (z - centers[b, j]) ** 2
+            near_x, near_y, near_z = min(near_x, xa, xb), min(near_y, ya, yb), min(near_z, za, zb)
+        totals[codes[first]] += near_x
+        if first + third < n:
+            totals[codes[second]] += near_y
+        if first + 2 * third < n:
+            totals[codes[final]] += near_z
 
 
 @kernel

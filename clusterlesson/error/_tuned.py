@@ -1,5 +1,6 @@
 """The default method: compiled loops on threads, over pieces that never copy much of X."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,10 @@ from scipy import sparse
 from .._jit import read_only
 from .._threads import cut, thread_map
 from ._kernels import add_narrow, add_sparse, add_wide
+from ._shortlist import add_shortlisted, sketch
 
 _NARROW = 24  # rows with fewer features than this cannot fill the vector lanes themselves
+_FEW = 10  # with more centres than this, it pays to rule most of them out first
 _PIECE_WORK = 1 << 20  # subtractions that make a piece worth handing to another thread
 _MOST_PIECES = 32
 _BLOCK_VALUES = 1 << 17  # how much of X a thread converts to float64 at a time
@@ -26,6 +29,8 @@ def set_totals(X: Any, centers: np.ndarray, codes: np.ndarray, n_sets: int) -> n
         block_rows = n  # nothing to convert
     squares = np.einsum("ij,ij->i", centers, centers) if is_sparse else None
     add_dense = add_narrow if X.shape[1] < _NARROW else add_wide
+    if add_dense is add_wide and len(centers) > _FEW and not is_sparse:
+        add_dense = partial(add_shortlisted, *sketch(centers))
 
     def total(piece: slice) -> np.ndarray:
         totals = np.zeros(n_sets)

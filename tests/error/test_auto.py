@@ -63,3 +63,35 @@ def test_sparse_input_is_never_made_dense():
     X, centers = sparse.eye_array(100_000, format="csr"), np.zeros((2, 100_000))
     assert cl.kmeans_error(X, centers, cl.split_sets(100_000)).tolist() == [50_000, 50_000]
     assert peak_mib(X, centers, cl.split_sets(100_000)) < 64
+
+
+@given(
+    seed=st.integers(0, 999),
+    n=st.integers(1, 9),
+    k=st.integers(1, 23),
+    scale=st.sampled_from([1e-140, 1e-22, 1e-10, 1, 1e14, 1e19, 1e140]),
+    apart=st.sampled_from([0, 1e2, 1e4, 1e9]),
+)
+def test_long_rows_in_tight_groups_at_any_scale(seed, n, k, scale, apart):
+    rng = np.random.default_rng(seed)
+    groups = apart * rng.normal(size=(3, 41))
+    X, centers = (scale * (groups[np.arange(m) % 3] + rng.normal(size=(m, 41))) for m in (n, k))
+    nearest = ((X[:, np.newaxis] - centers) ** 2).sum(axis=2).min(axis=1)
+    np.testing.assert_allclose(cl.kmeans_error(X, centers, np.arange(n)), nearest, rtol=1e-12)
+
+
+def test_a_huge_centre_does_not_hide_the_nearest():
+    centers = np.outer([1e30, -1e30, *range(12)], np.ones(30))
+    assert cl.kmeans_error(np.full((1, 30), 1e10 + 11), centers, ["a"]).item() == pytest.approx(
+        30e20
+    )
+
+
+@pytest.mark.parametrize("k", [3, 20])
+@pytest.mark.parametrize("row", range(4))
+@pytest.mark.parametrize(("value", "name"), [(np.nan, "NaN"), (np.inf, "infinity")])
+def test_long_rows_report_what_is_not_finite(k, row, value, name):
+    X = np.ones((4, 30))
+    X[row, 29] = value
+    with pytest.raises(ValueError, match=f"{name}, first in row {row}"):
+        cl.kmeans_error(X, np.eye(30)[:k], ["a"] * 4)

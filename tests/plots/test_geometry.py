@@ -23,9 +23,10 @@ def test_each_row_is_joined_to_its_nearest_centre_and_marked_by_set():
     assert points(ax) == [[[9, 5], [2, 0]], [[0, 1]], centers]
     legend = ax.get_legend()
     assert [text.get_text() for text in legend.get_texts()] == ["train", "validation", "centre"]
-    colours = [tuple(dots.get_facecolor()[0]) for dots in legend.legend_handles]
-    assert colours == [tuple(ax.collections[at].get_facecolor()[0]) for at in (1, 3, 4)]
+    colours = [tuple(dots.get_edgecolor()[0]) for dots in legend.legend_handles]
+    assert colours == [tuple(ax.collections[at].get_edgecolor()[0]) for at in (1, 3, 4)]
     assert len(set(colours)) == 3
+    assert len(ax.collections[3].get_facecolor()) == 0  # hollow, to hide no train row
     assert (ax.get_xlabel(), ax.get_ylabel()) == ("feature 0", "feature 1")
     assert "residual" in ax.get_title()
 
