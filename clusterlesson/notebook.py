@@ -57,6 +57,11 @@ def show_source(function: Callable[..., Any]) -> None:
     display({"text/markdown": f"```python\n{source}```", "text/plain": source}, raw=True)
 
 
+class _Slider(ipywidgets.VBox):
+    def __repr__(self) -> str:  # what a reader with no kernel sees
+        return "<A slider. Run this cell in JupyterLab to use it.>"
+
+
 def slider(draw: Callable[[Any], Figure | Axes], steps: Iterable[Any]) -> ipywidgets.VBox:
     """A slider over `steps`, above the figure that `draw(step)` returns."""
     steps = list(steps)
@@ -71,7 +76,7 @@ def slider(draw: Callable[[Any], Figure | Axes], steps: Iterable[Any]) -> ipywid
     control = ipywidgets.IntSlider(0, min=0, max=len(steps) - 1, description="step")
     image = ipywidgets.Image(value=frame(0)[0], format="png", width=frame(0)[1])
     control.observe(lambda change: setattr(image, "value", frame(change["new"])[0]), "value")
-    return ipywidgets.VBox([control, image])
+    return _Slider([control, image])
 
 
 @contextmanager

@@ -71,6 +71,10 @@ def test_moving_the_slider_changes_the_image_and_draws_each_step_once():
     assert plt.get_fignums() == figures
 
 
+def test_a_stored_slider_says_how_to_get_it_back():
+    assert "Run this cell" in notebook.slider(swatch, ["red"])._repr_mimebundle_()["text/plain"]
+
+
 def test_a_slider_with_no_steps_is_refused():
     with pytest.raises(ValueError, match="at least one step"):
         notebook.slider(swatch, [])
