@@ -28,7 +28,7 @@ def cases(folder: Path) -> Iterator[tuple[str, Callable[[], object], Callable[[]
             with path.open("w", encoding="utf-8", newline="") as file:
                 file.writelines([header, "\n", *[body] * (rows // _BLOCK)])
             yield (
-                f"{rows:,} rows × {COLUMNS} columns, {name}",
+                f"`read_table`, {rows:,} rows × {COLUMNS} columns, {name}",
                 partial(read_table, path, label="species"),
                 partial(pd.read_csv, path, sep=sep, decimal=decimal),
             )
