@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from ._copies import copy_lessons
 from ._errors import ClassroomError
@@ -23,8 +24,15 @@ def lab(words: list[str], *, solutions: bool, launch: bool) -> int:
 
         first = copies[0].path.name if copies[0].state == "new" else None
         print("Starting JupyterLab. Press Ctrl-C twice here to stop it.", flush=True)
+        LabApp.serverapp_config = {"tornado_settings": {"page_config_hook": _without_news}}
         LabApp.launch_instance(argv=lab_arguments(folder, options, first))
     return 0
+
+
+def _without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """JupyterLab offers its news in a box over the lesson, even when it has no feed to read."""
+    plugin = "@jupyterlab/apputils-extension:announcements"
+    return {**page, "disabledExtensions": [*page.get("disabledExtensions", []), plugin]}
 
 
 def split_words(words: list[str]) -> tuple[Path, list[str]]:

@@ -97,6 +97,10 @@ def test_the_server_is_private_and_asks_no_other_host(server, page):
     settings = json.loads(page.locator("#jupyter-config-data").text_content())
     assert settings["news"] == {"disabled": True}
     assert not settings["extensionManager"]["can_install"]
+    page.evaluate("() => jupyterapp.restored")
+    for plugin, active in {"announcements": False, "notification": True}.items():
+        name = f"@jupyterlab/apputils-extension:{plugin}"
+        assert page.evaluate("name => jupyterapp.isPluginActivated(name)", name) == active
 
 
 def test_a_student_answers_wrongly_then_rightly_and_takes_a_quiz(server, page):
