@@ -38,7 +38,7 @@ def describe(name, thing):
     elif dataclasses.is_dataclass(thing):
         computed = inspect.getmembers(thing, lambda member: isinstance(member, cached_property))
         fields = [field.name for field in dataclasses.fields(thing)] + list(dict(computed))
-        yield from (f"{name}.{field}" for field in sorted(fields))
+        yield from (f"{name}.{field}" for field in sorted(fields) if not field.startswith("_"))
     else:
         yield name + signature(thing)
         for key, method in vars(thing).items():

@@ -14,6 +14,8 @@ class _Rows:
     labels: np.ndarray | None = None
     # Rows of the source that a reader dropped: id → label, which is "" where there is none.
     dropped: dict[int, str] = field(default_factory=dict)
+    # For each blank row among the source's data, the id of the row that comes next.
+    _blank_rows: list[int] = field(default_factory=list)
 
     @cached_property
     def target_names(self) -> list[str] | None:

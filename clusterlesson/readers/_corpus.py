@@ -8,6 +8,7 @@ import numpy as np
 
 from ..datasets._containers import Corpus
 from . import _source
+from ._blank_rows import blank_rows
 from ._columns import as_labels, display_names, find_column, is_unnamed
 from ._dialect import long_cells
 from ._documents import from_files
@@ -104,6 +105,7 @@ def _from_table(
         ids=ids,
         labels=None if labels is None else labels[ids],
         dropped=dropped,
+        _blank_rows=blank_rows(layout, len(cells[0])),
         documents=cells[text_at][ids].tolist(),
     )
 

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
+from .._threads import cut, thread_map
 from . import _dialect
 from ._columns import fold
 from ._dialect import NO_SEPARATOR, Dialect, Row
@@ -38,6 +41,12 @@ class Layout:
         first = self.sample[0]
         for number, offset, cells in _dialect.rows(self.data[first.offset :], self.dialect):
             yield Row(first.number + number - 1, first.offset + offset, cells)
+
+    def count(self, character: str) -> int:
+        """How often it occurs from the first row of data on. Quicker than `bytes.count`."""
+        text = np.frombuffer(self.data, np.uint8, offset=self.sample[0].offset)
+        parts, code = cut(len(text), 2**20), ord(character)
+        return sum(thread_map(lambda part: int(np.count_nonzero(text[part] == code)), parts))
 
     def is_blank(self, cells: list[str]) -> bool:
         # In a table of one column, "" in quotes is how an empty cell is written.

@@ -110,10 +110,7 @@ def _is_regular(columns: list[np.ndarray], layout: Layout) -> bool:
         return False
     if sep == SPACES:
         return not _empty(columns[width - 1]).any()
-    body = np.frombuffer(layout.data, np.uint8, offset=layout.sample[0].offset)
-    blocks = (body[start : start + 2**18] for start in range(0, len(body), 2**18))
-    extra = sum(int(np.count_nonzero(block == ord(sep))) for block in blocks)  # beats bytes.count
-    extra -= len(columns[0]) * (len(columns) - 1)
+    extra = layout.count(sep) - len(columns[0]) * (len(columns) - 1)
     quoted = ("".join(column).count(sep) for column in columns if column.dtype == object)
     return extra == 0 or extra == sum(quoted)
 

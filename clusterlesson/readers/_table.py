@@ -9,6 +9,7 @@ import numpy as np
 from .._threads import cut, thread_map
 from ..datasets._containers import Table
 from . import _features
+from ._blank_rows import blank_rows
 from ._columns import as_labels, display_names, find_column, fold
 from ._convert import safe_mark, sample_marks, to_numbers
 from ._dialect import long_cells
@@ -66,10 +67,10 @@ def read_table(
                 "folder of documents."
             )
         wanted = [key for key in [label, *(columns or [])] if isinstance(key, str)]
-        # The file's bytes are let go before X is made, which lowers the peak of memory.
-        features, labels, ids, dropped = _read_columns(
-            find_layout(source, options, wanted, notes), label, columns, options, notes
-        )
+        layout = find_layout(source, options, wanted, notes)
+        features, labels, ids, dropped = _read_columns(layout, label, columns, options, notes)
+        blanks = blank_rows(layout, len(ids) + len(dropped))
+        del layout  # letting go of the file's bytes before X is made lowers the peak of memory
         X = _side_by_side(list(features.values()))
         if dropped:
             X, labels = X[ids], None if labels is None else labels[ids]
@@ -78,6 +79,7 @@ def read_table(
             ids=ids,
             labels=labels,
             dropped=dropped,
+            _blank_rows=blanks,
             X=X,
             feature_names=list(features),
         )

@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -28,9 +29,10 @@ def write_clusters(
     """Save each row's id, label (if any) and cluster as CSV, and return the file's path.
 
     `clusters` has one entry for each row of `data`. Rows that `missing="drop"` dropped are written
-    with an empty cluster, so the rows line up with the file that was read. Text that a spreadsheet
-    would run as a formula gets a leading apostrophe. A file with different content is replaced
-    only if `overwrite=True`, and otherwise raises `FileExistsError`.
+    with an empty cluster, and blank rows among the data stay blank, so the rows line up with the
+    file that was read. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+    A file with different content is replaced only if `overwrite=True`, and otherwise raises
+    `FileExistsError`.
     """
     content = _as_csv(data, clusters)
     target = as_path(path)
@@ -71,6 +73,8 @@ def _as_csv(data: Table | Corpus, clusters: ArrayLike) -> bytes:
         for i, label in data.dropped.items():
             rows.append((str(i), "") if data.labels is None else (str(i), _cell(label), ""))
         rows.sort(key=lambda row: int(row[0]))
+    if blanks := Counter(data._blank_rows):
+        rows = [line for row in rows for line in [()] * blanks[int(row[0])] + [row]]
     out = io.StringIO()
     csv.writer(out).writerows([tuple(present), *rows])
     # Without the byte-order mark, Excel reads the file in the local Windows encoding.

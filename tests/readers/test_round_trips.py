@@ -8,7 +8,7 @@ import warnings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clusterlesson.readers import read_corpus, read_table
+from clusterlesson.readers import read_corpus, read_table, write_clusters
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=250)
 CLASSES = ["setosa", "NA", "None", "007", "crème", "a, b", "x;y", 'the "best"', "=1+1", "class 1"]
@@ -43,6 +43,7 @@ def test_tables(tmp_path_factory, data):
         rows = [[*row, ""] for row in rows]
     if pick(False, True):
         rows.insert(pick(1, 2), [])
+    filled = [bool(row) for row in rows[1 if rows[1] else 2 :]]
     rows = pick([], [["Measurements"]], [["Measurements"], []]) + rows
     content = as_text(rows, sep, data.draw(QUOTING), pick("\n", "\r\n", "\r"))
     saved = content.encode(data.draw(ENCODINGS))
@@ -54,6 +55,8 @@ def test_tables(tmp_path_factory, data):
     assert table.labels.tolist() == labels
     assert table.feature_names == names
     assert table.ids.tolist() == list(range(height))
+    out = write_clusters(path.with_name("clusters.csv"), table, [0] * height, overwrite=True)
+    assert [bool(line) for line in out.read_text(encoding="utf-8-sig").splitlines()[1:]] == filled
 
 
 @SEEDED
