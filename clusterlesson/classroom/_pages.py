@@ -9,10 +9,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 from pygments.formatters import HtmlFormatter
 
+from .._lessons import without_solution_markers
 from ._markdown import markdown_to_html
 from ._notebook import question, title
 from ._stamps import BLANK_STAMP, stamped
-from ._student import without_solution_markers
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

@@ -5,11 +5,11 @@ import re
 
 from nbformat import NotebookNode
 
+from .._lessons import SOLUTION_MARKER
 from ._errors import ClassroomError
 from ._notebook import clear_outputs, code_cells, tags
 
 STUB = "raise NotImplementedError  # replace this line with your code"
-_MARKER = re.compile(r"^[ \t]*# (BEGIN|END) SOLUTION[ \t]*$", re.MULTILINE)
 _REGION = re.compile(
     r"^([ \t]*)# BEGIN SOLUTION[ \t]*$.*?^[ \t]*# END SOLUTION[ \t]*$", re.MULTILINE | re.DOTALL
 )
@@ -20,7 +20,7 @@ def student_version(lesson: NotebookNode, name: str) -> NotebookNode:
     notebook = copy.deepcopy(lesson)
     clear_outputs(notebook)
     for number, cell in enumerate(code_cells(notebook), start=1):
-        markers = _MARKER.findall(cell.source)
+        markers = SOLUTION_MARKER.findall(cell.source)
         if not markers and "solution" not in tags(cell):
             continue
         if markers != ["BEGIN", "END"] * max(1, len(markers) // 2):
@@ -31,8 +31,3 @@ def student_version(lesson: NotebookNode, name: str) -> NotebookNode:
         cell.source = _REGION.sub(rf"\1{STUB}", cell.source)
         cell.metadata.tags = [*(tag for tag in tags(cell) if tag != "solution"), "exercise"]
     return notebook
-
-
-def without_solution_markers(source: str) -> str:
-    """The code of a cell as a reader wants it, less the lines that mark its solution."""
-    return "\n".join(line for line in source.splitlines() if not _MARKER.match(line))

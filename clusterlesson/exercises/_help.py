@@ -5,10 +5,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from .._lessons import lesson_paths
+from .._lessons import lesson_paths, without_solution_markers
 from ._catalogue import find
 
-_MARKER = re.compile(r"^[ \t]*# (BEGIN|END) SOLUTION[ \t]*$\n?", re.MULTILINE)
 _given: Counter[str] = Counter()
 
 
@@ -52,7 +51,7 @@ def solution(name: str) -> _Page:
         for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
             source, tags = "".join(cell["source"]), cell["metadata"].get("tags", [])
             if "solution" in tags:
-                cells.append(_MARKER.sub("", source).strip())
+                cells.append(without_solution_markers(source).strip())
             elif "check" in tags and f'check("{name}"' in source:
                 code = _with_what_it_calls("\n\n\n".join(cells), earlier)
                 return _Page(code, f"```python\n{code}\n```")
