@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from sklearn.metrics.cluster import contingency_matrix
 
 from ..accuracy import clustering_accuracy, match_clusters, purity
 from . import _tables as tables
 from ._exercise import Case, Exercise, Mistake
-from ._tables import counts_of, greedy_pairs, labels_from
+from ._tables import greedy_pairs, labels_from
 
 _GREEDY_ORDERS = ("cell", "row", "column")
 _TIED = [[2, 1], [1, 0]]  # both matchings are best
@@ -31,17 +32,17 @@ def _not_codes(true: np.ndarray, pred: np.ndarray) -> bool:
 
 
 def _share(pairs: Any, true: np.ndarray, pred: np.ndarray) -> float:
-    counts = counts_of(true, pred)
+    counts = contingency_matrix(true, pred)
     return counts[pairs(counts)].sum() / len(true)
 
 
 def _rename(pairs: Any, true: np.ndarray, pred: np.ndarray) -> np.ndarray:
-    rows, columns = pairs(counts_of(true, pred))
+    rows, columns = pairs(contingency_matrix(true, pred))
     return rows[np.argsort(columns)][pred]
 
 
 def _rename_in_turn(true: np.ndarray, pred: np.ndarray, by_class: bool) -> np.ndarray:
-    pairs = list(zip(*_best(counts_of(true, pred)), strict=True))
+    pairs = list(zip(*_best(contingency_matrix(true, pred)), strict=True))
     for label, cluster in sorted(pairs, key=lambda pair: pair[0] if by_class else pair[1]):
         pred = np.where(pred == cluster, label, pred)
     return pred
@@ -103,11 +104,14 @@ EXERCISES = {
             Mistake(tables.NO_MATCHING, like=lambda true, pred: pred),
             Mistake(tables.INVERSE, like=partial(_rename, _transposed_pairs)),
             Mistake(tables.MINIMISED, like=partial(_rename, linear_sum_assignment)),
-            Mistake(tables.PURITY, like=lambda true, pred: counts_of(true, pred).argmax(0)[pred]),
+            Mistake(
+                tables.PURITY,
+                like=lambda true, pred: contingency_matrix(true, pred).argmax(0)[pred],
+            ),
             Mistake(
                 "This is the look-up table, with a class for each cluster. Now return a class for "
                 "each row: look up every entry of labels_pred in it.",
-                like=lambda true, pred: np.argsort(_best(counts_of(true, pred))[1]),
+                like=lambda true, pred: np.argsort(_best(contingency_matrix(true, pred))[1]),
             ),
             *(
                 Mistake(
@@ -143,7 +147,9 @@ EXERCISES = {
                 when=_not_codes,
             ),
             Mistake(tables.NO_MATCHING, like=lambda true, pred: np.mean(true == pred)),
-            Mistake(tables.NO_MATCHING, like=lambda t, p: np.trace(counts_of(t, p)) / len(t)),
+            Mistake(
+                tables.NO_MATCHING, like=lambda t, p: np.trace(contingency_matrix(t, p)) / len(t)
+            ),
             Mistake(tables.PURITY, like=purity),
             Mistake(
                 "This is purity with the roles swapped: each class takes its largest cluster, so "

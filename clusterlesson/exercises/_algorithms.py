@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from ..accuracy import clustering_accuracy, hungarian_steps
 from ..spherical import spherical_steps
+from ._error import per_cluster
 from ._exercise import Case, Exercise, Mistake
 from ._tables import SQUARE
 
@@ -56,10 +57,6 @@ def _center_cases() -> list[Case]:
     return [first, *({"X": _rows(0, n, d), "labels": np.arange(n) % k} for n, d, k in sizes)]
 
 
-def _sums(X: np.ndarray, labels: np.ndarray, how: Any = np.sum) -> np.ndarray:
-    return np.array([how(X[labels == k], axis=0) for k in np.unique(labels)])
-
-
 def _run_cases() -> list[Case]:
     """Starts that are rows of X, and that never leave a cluster empty."""
     sizes = [(6, 2, 2), (8, 2, 2), (12, 2, 3), (30, 3, 3), (60, 4, 4), (90, 5, 4), (150, 6, 5)]
@@ -76,7 +73,7 @@ def _faulty_run(X: np.ndarray, centers: np.ndarray, fault: str) -> np.ndarray:
         previous, labels = labels, distances.argmin(axis=1)
         if (labels == previous).all():
             break
-        centers = _sums(X, labels, np.sum if fault == "sums" else np.mean)
+        centers = per_cluster(X, labels, np.sum if fault == "sums" else np.mean)
         centers = _unit(centers) if fault in {"rows", "start"} else centers
     return labels
 
@@ -143,20 +140,20 @@ EXERCISES = {
     ),
     "spherical_centers": Exercise(
         cases=_center_cases,
-        reference=lambda X, labels: _unit(_sums(_unit(X), labels)),
+        reference=lambda X, labels: _unit(per_cluster(_unit(X), labels, np.sum)),
         hints=[
             "Lengths are thrown away twice: once for the rows, and once for the centres.",
             "`np.linalg.norm(X, axis=1, keepdims=True)` gives the lengths to divide by. Between "
             "the two divisions, add up each cluster's rows.",
         ],
         mistakes=[
-            Mistake(_LONG_ROWS, like=lambda X, labels: _unit(_sums(X, labels))),
-            Mistake(_UNNORMALISED, like=lambda X, labels: _sums(_unit(X), labels)),
-            Mistake(_UNNORMALISED, like=lambda X, labels: _sums(_unit(X), labels, np.mean)),
-            Mistake(_UNNORMALISED, like=lambda X, labels: _sums(X, labels, np.mean)),
+            Mistake(_LONG_ROWS, like=lambda X, labels: _unit(per_cluster(X, labels, np.sum))),
+            Mistake(_UNNORMALISED, like=lambda X, labels: per_cluster(_unit(X), labels, np.sum)),
+            Mistake(_UNNORMALISED, like=lambda X, labels: per_cluster(_unit(X), labels, np.mean)),
+            Mistake(_UNNORMALISED, like=lambda X, labels: per_cluster(X, labels, np.mean)),
             Mistake(
                 "This normalises along the wrong axis. Each row needs length 1: use axis=1.",
-                like=lambda X, labels: _unit(_sums(_unit(X), labels).T).T,
+                like=lambda X, labels: _unit(per_cluster(_unit(X), labels, np.sum).T).T,
             ),
         ],
     ),

@@ -27,9 +27,12 @@ class Result:
     def __repr__(self) -> str:
         return self.message
 
+    @property
+    def _waiting(self) -> bool:
+        return self.message.startswith("Not attempted")
+
     def _repr_html_(self) -> str:
-        waiting = self.message.startswith("Not attempted")
-        colour = "#029e73" if self.passed else "#949494" if waiting else "#d55e00"
+        colour = "#029e73" if self.passed else "#949494" if self._waiting else "#d55e00"
         return (
             f'<pre style="border-left: 5px solid {colour}; padding: 0.4em 0.8em; margin: 0; '
             f'white-space: pre-wrap; word-break: normal">{html.escape(self.message)}</pre>'
@@ -49,7 +52,7 @@ def check(name: str, answer: Any) -> Result:
     if missing := [part for part in exercise.parts if part not in answer]:
         return Result(False, f"Not yet. Your dict lacks these keys: {', '.join(missing)}.")
     results = {part: _check_function(name, exercise, answer[part]) for part in exercise.parts}
-    waiting = [part for part in results if results[part].message.startswith("Not attempted")]
+    waiting = [part for part in results if results[part]._waiting]
     for part, result in results.items():
         if not result and part not in waiting:
             return Result(False, result.message.replace("Not yet.", f"Not yet: {part}.", 1))

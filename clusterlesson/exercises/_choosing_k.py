@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.metrics import silhouette_samples
+from sklearn.metrics.cluster import contingency_matrix
 
 from ..selection._measures import weakest_cluster
 from ._exercise import Case, Exercise, Mistake
-from ._tables import counts_of, labels_from
+from ._tables import labels_from
 
 
 def _gap_cases() -> list[Case]:
@@ -59,7 +60,7 @@ def _strength_cases() -> list[Case]:
 
 
 def _pair_shares(own: np.ndarray, predicted: np.ndarray, less: int = 1) -> np.ndarray:
-    counts = counts_of(own, predicted)
+    counts = contingency_matrix(own, predicted)
     sizes = counts.sum(axis=1)
     return (counts * (counts - less)).sum(axis=1) / (sizes * (sizes - less))
 

@@ -112,7 +112,7 @@ def _center_cases() -> list[Case]:
     ]
 
 
-def _centers(X: np.ndarray, labels: np.ndarray, how: Any = np.mean, axis: Any = 0) -> np.ndarray:
+def per_cluster(X: np.ndarray, labels: np.ndarray, how: Any = np.mean, axis: Any = 0) -> np.ndarray:
     return np.array([how(X[labels == k], axis=axis) for k in np.unique(labels)])
 
 
@@ -137,7 +137,7 @@ EXERCISES = {
     ),
     "cluster_means": Exercise(
         cases=_center_cases,
-        reference=_centers,
+        reference=per_cluster,
         hints=[
             "`X[labels == k]` is the rows of cluster k. What is their centre?",
             "Average those rows along axis 0, which leaves one value for each feature. Do so for "
@@ -146,12 +146,12 @@ EXERCISES = {
         mistakes=[
             Mistake(
                 "This is a sum where a mean is wanted.",
-                like=lambda X, labels: _centers(X, labels, np.sum),
+                like=lambda X, labels: per_cluster(X, labels, np.sum),
             ),
             *(
                 Mistake(
                     "This averages along the wrong axis. Use axis=0, to get one value a feature.",
-                    like=lambda X, labels, axis=axis: _centers(X, labels, axis=axis),
+                    like=lambda X, labels, axis=axis: per_cluster(X, labels, axis=axis),
                 )
                 for axis in (1, None)
             ),

@@ -1,7 +1,6 @@
 """Count tables to try answers on, and the wrong ways to match them."""
 
 import numpy as np
-from sklearn.metrics.cluster import contingency_matrix
 
 from ._exercise import Case, Mistake
 
@@ -32,10 +31,6 @@ def labels_from(table: list[list[int]]) -> Case:
     cells = np.random.default_rng(0).permutation(np.repeat(np.arange(counts.size), counts.ravel()))
     true, pred = np.divmod(np.sort(cells) if len(cells) < 10 else cells, counts.shape[1])
     return {"labels_true": true, "labels_pred": pred}
-
-
-def counts_of(labels_true: np.ndarray, labels_pred: np.ndarray) -> np.ndarray:
-    return contingency_matrix(labels_true, labels_pred)
 
 
 def greedy_pairs(counts: np.ndarray, by: str = "cell") -> tuple[np.ndarray, np.ndarray]:
