@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_array
 
 from ._checks import whole_number
 from .accuracy import clustering_accuracy
@@ -68,8 +68,15 @@ class SphericalKmeans:
                 return random_partition(X, self.n_clusters, rng)
             return partition_centers(X, given[used], self.n_clusters)
 
-        seeds = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_init)
-        best = best_run(X, self.n_clusters, start, seeds, max_iter=self.max_iter - 1, atol=self.tol)
+        best = best_run(
+            X,
+            self.n_clusters,
+            start,
+            self.n_init,
+            self.random_state,
+            max_iter=self.max_iter - 1,
+            atol=self.tol,
+        )
         labels = labels_for_all(best.labels, used)
         self.labels_, self.row_labels_ = labels.tolist(), labels.tolist()
         self.criterion, self.criterions = best.objectives[-1], best.objectives

@@ -15,7 +15,7 @@ from sklearn.base import (
     TransformerMixin,
 )
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags, check_array, check_random_state
+from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._checks import whole_number
@@ -79,9 +79,14 @@ class SphericalKMeans(
             raise ValueError(f"tol must be a number, 0 or more, not {self.tol!r}.")
         X, used = rows_to_cluster(self._checked(X, reset=True), self.n_clusters)
         n_init = self.n_init if isinstance(self.init, str) else 1
-        seeds = check_random_state(self.random_state).randint(2**31 - 1, size=n_init)
         best = best_run(
-            X, self.n_clusters, self._start(X), seeds, max_iter=self.max_iter, tol=self.tol
+            X,
+            self.n_clusters,
+            self._start(X),
+            n_init,
+            self.random_state,
+            max_iter=self.max_iter,
+            tol=self.tol,
         )
 
         self.cluster_centers_ = best.centers[:, : self.n_features_in_].copy()

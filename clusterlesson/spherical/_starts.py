@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils import check_random_state
 
 from .._threads import cut, thread_count, thread_map
 from ._rows import dense_rows, row_products, unit_rows
@@ -49,10 +50,12 @@ def best_run(
     X: Any,
     n_clusters: int,
     start: Callable[[np.random.Generator], np.ndarray],
-    seeds: np.ndarray,
+    n_init: int,
+    random_state: int | np.random.RandomState | None,
     **stop: Any,
 ) -> Run:
-    """One run for each seed, in groups that each take one thread. The earliest best run wins."""
+    """`n_init` seeded runs, in groups that each take one thread. The earliest best run wins."""
+    seeds = check_random_state(random_state).randint(2**31 - 1, size=n_init)
     run_bytes = 16 * n_clusters * X.shape[1] + 4 * (n_clusters + 3) * X.shape[0]
     group_size = min(-(-len(seeds) // thread_count()), max(1, _GROUP_BYTES // run_bytes))
     best: dict[tuple[float, int], Run] = {}
