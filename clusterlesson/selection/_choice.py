@@ -15,9 +15,15 @@ def choose_k(scores: pd.DataFrame) -> pd.Series:
     if "gap" in scores:
         to_beat = (scores["gap"] - scores["gap_error"]).shift(-1)
         picks["gap"] = scores.index[scores["gap"] >= to_beat].min()
-    for name in ("silhouette", "strength", "likelihood"):
-        if name in scores:
-            floor = STRONG_ENOUGH if name == "strength" else scores[name].max()
-            good = scores.index[scores[name] >= floor]
-            picks[name] = good.max() if name == "strength" else good.min()
+    if "silhouette" in scores:
+        picks["silhouette"] = _peak(scores["silhouette"])
+    if "strength" in scores:
+        picks["strength"] = scores.index[scores["strength"] >= STRONG_ENOUGH].max()
+    if "likelihood" in scores:
+        picks["likelihood"] = _peak(scores["likelihood"])
     return pd.Series(picks, dtype="Int64", name="K")
+
+
+def _peak(curve: pd.Series) -> float:
+    """The least K with the highest value. Unlike `idxmax`, it gives NaN for a curve of NaN."""
+    return curve.index[curve >= curve.max()].min()

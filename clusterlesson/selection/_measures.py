@@ -1,6 +1,6 @@
 """Measures of how well K clusters suit X. `fit(X, k)` returns a fitted clustering model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -59,11 +59,14 @@ def weakest_cluster(own: np.ndarray, predicted: np.ndarray) -> float:
     return float((kept[pairs > 0] / pairs[pairs > 0]).min()) if pairs.any() else 0.0
 
 
+def _train_halves(n: int, seed: int) -> Iterator[np.ndarray]:
+    return (split_sets(n, random_state=seed + split) == "train" for split in range(_SPLITS))
+
+
 def strength(X: np.ndarray, k: int, fit: Fit, seed: int) -> dict[str, float]:
     """How well one half's clusters predict the other's (Tibshirani and Walther, 2005)."""
     shares = []
-    for split in range(_SPLITS):
-        train = split_sets(len(X), random_state=seed + split) == "train"
+    for train in _train_halves(len(X), seed):
         own = fit(X[~train], k).labels_
         found = len(set(own)) == k  # with too few distinct rows, there are not k clusters at all
         shares.append(weakest_cluster(own, fit(X[train], k).predict(X[~train])) if found else 0)
@@ -78,7 +81,7 @@ def likelihood(X: np.ndarray, k: int, fit: Fit, seed: int) -> dict[str, float]:
         reg_covar=1e-3 * (X.var(axis=0).mean() or 1),  # or rounded data makes spikes
         random_state=seed,
     )
-    halves = (split_sets(len(X), random_state=seed + split) == "train" for split in range(_SPLITS))
+    halves = _train_halves(len(X), seed)
     return {"likelihood": pd.Series(mixture.fit(X[half]).score(X[~half]) for half in halves).mean()}
 
 
