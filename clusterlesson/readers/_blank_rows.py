@@ -10,7 +10,7 @@ def blank_rows(layout: Layout, n_rows: int) -> list[int]:
     """For each blank row between two of the `n_rows` rows of data, the id of the next of those."""
     if layout.count("\n") - layout.data.endswith(b"\n") < n_rows:  # no line to spare
         return []
-    blank = _empty_lines(np.frombuffer(layout.data, np.uint8, offset=layout.sample[0].offset))
+    blank = _empty_lines(layout.body_bytes())
     if len(blank) - blank.sum() != n_rows:  # a row holds a line break, or separators alone
         blank = np.array([layout.is_blank(row.cells) for row in layout.body()])
     at = np.flatnonzero(blank)

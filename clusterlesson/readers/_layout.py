@@ -42,9 +42,13 @@ class Layout:
         for number, offset, cells in _dialect.rows(self.data[first.offset :], self.dialect):
             yield Row(first.number + number - 1, first.offset + offset, cells)
 
+    def body_bytes(self) -> np.ndarray:
+        """The bytes from the first row of data on, without a copy."""
+        return np.frombuffer(self.data, np.uint8, offset=self.sample[0].offset)
+
     def count(self, character: str) -> int:
         """How often it occurs from the first row of data on. Quicker than `bytes.count`."""
-        text = np.frombuffer(self.data, np.uint8, offset=self.sample[0].offset)
+        text = self.body_bytes()
         parts, code = cut(len(text), 2**20), ord(character)
         return sum(thread_map(lambda part: int(np.count_nonzero(text[part] == code)), parts))
 

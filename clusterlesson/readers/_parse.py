@@ -52,6 +52,7 @@ def _read(
     layout: Layout, text: Collection[int], decimal: str, most: int | None
 ) -> list[np.ndarray]:
     dialect = layout.dialect
+    has_spaces = layout.data.find(b" ", layout.sample[0].offset) >= 0
 
     def read(**options: object) -> pd.DataFrame:
         source, skip = _source(layout)
@@ -67,7 +68,7 @@ def _read(
                 quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
                 decimal=NO_MARK if decimal == dialect.sep else decimal,
                 header=None,
-                skipinitialspace=layout.data.find(b" ", layout.sample[0].offset) >= 0,  # slower
+                skipinitialspace=has_spaces,  # slower
                 keep_default_na=False,
                 nrows=most,
                 # In chunks, pandas cuts short a long row that opens one. `_is_regular` notices
