@@ -1,24 +1,13 @@
 """Print the table of docs/performance.md. Name some benchmarks to run only those."""
 
 import sys
-import tempfile
-from collections.abc import Iterator
-from pathlib import Path
 
 from clusterlesson.datasets import DataError
 
 from .clustering import lsi, spherical
 from .limits import first_call, growth, memory
-from .race import Line, race, within
-from .readers import cases
+from .readers import readers
 from .scoring import accuracy, error
-
-
-def readers() -> Iterator[Line]:
-    with tempfile.TemporaryDirectory() as folder:
-        for work, ours, theirs in cases(Path(folder)):
-            yield within(work, "`pandas.read_csv`", race(ours, theirs, rounds=7), 2)
-
 
 BENCHMARKS = {
     run.__name__: run
