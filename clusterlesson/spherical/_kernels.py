@@ -178,24 +178,22 @@ def reassign_sparse(
 
 
 @kernel
+def appraise(sums: np.ndarray, centers: np.ndarray) -> tuple[float, np.ndarray, float]:
+    """One run's sum of cosines, the length of each cluster's sum, and the least of those."""
+    products, squares = np.zeros(len(sums)), np.zeros(len(sums))
+    for j in range(sums.shape[1]):  # the order in which a sparse run's many columns are stored
+        for k in range(len(sums)):
+            products[k] += sums[k, j] * centers[k, j]
+            squares[k] += sums[k, j] * sums[k, j]
+    lengths = np.sqrt(squares)
+    return products.sum(), lengths, lengths.min()
+
+
+@kernel
 def recenter(
     sums: np.ndarray, lengths: np.ndarray, centers: np.ndarray, travelled: np.ndarray
 ) -> None:
     """Turn each centre of one run towards its sum, and log how far it went."""
-    for k in range(len(sums)):
-        scale, step = 1 / lengths[k], 0.0
-        for j in range(sums.shape[1]):
-            before = centers[k, j]
-            centers[k, j] = sums[k, j] * scale
-            step += (centers[k, j] - before) * (centers[k, j] - before)
-        travelled[k] += np.sqrt(step)
-
-
-@kernel
-def recenter_by_term(
-    sums: np.ndarray, lengths: np.ndarray, centers: np.ndarray, travelled: np.ndarray
-) -> None:
-    """As `recenter`, in the order in which a sparse run's centres are stored."""
     scales, steps = 1 / lengths, np.zeros(len(lengths))
     for j in range(sums.shape[1]):
         for k in range(len(sums)):

@@ -16,7 +16,7 @@ from ._rows import cluster_sums, lengths_of, take_rows, unit_rows
 from ._starts import plus_plus, random_partition
 from ._tuned import Run, run_together
 
-_SPLIT_ROUNDS = 5  # enough to price a split; the run that follows finishes it
+_SPLIT_ROUNDS = 3  # enough to price a split; the run that follows finishes it
 
 
 class _Split(NamedTuple):

@@ -23,6 +23,7 @@ Start = Callable[[Any, np.ndarray, int, np.random.Generator], np.ndarray]
 _GROUP_BYTES = 64 << 20
 _FINALISTS = 2
 _ROUGH = 30  # how many times `tol` a round must gain, until the finalists are known
+_CAUTION = 0.4  # of the bounds until then; at 0.25 the worst of 100 seeds was less accurate
 
 
 def partition_centers(X: Any, weights: np.ndarray, k: int, labels: np.ndarray) -> np.ndarray:
@@ -45,10 +46,12 @@ def plus_plus(X: Any, weights: np.ndarray, k: int, rng: np.random.Generator) -> 
     """
     n = X.shape[0]
     centers, far = np.empty((k, X.shape[1]), X.dtype), np.full(n, 2.0)
-    for center in centers:
+    for at in range(k):
+        if at > 0:
+            far = np.minimum(far, np.maximum(1 - row_products(X, centers[at - 1]), 0))
         odds = weights * far
-        center[:] = dense_rows(X, rng.choice(n, 1, p=odds / odds.sum() if odds.any() else None))[0]
-        far = np.minimum(far, np.maximum(1 - row_products(X, center), 0))
+        row = rng.choice(n, 1, p=odds / odds.sum() if odds.any() else None)
+        centers[at] = dense_rows(X, row)[0]
     return centers
 
 
@@ -85,7 +88,7 @@ def leading_runs(
 def best_run(
     X: Any, weights: np.ndarray, k: int, start: Start, seeds: np.ndarray, max_iter: int, tol: float
 ) -> Run:
-    """Stop every run once it gains little, and take only the leaders on to `tol`.
+    """Make every run roughly, until it gains little, and take the leaders on exactly to `tol`.
 
     A run's last rounds move a few rows each, and seldom change its rank.
     """
@@ -97,7 +100,8 @@ def best_run(
         (rest,) = run_together(X, weights, [run.centers], max_iter - len(earlier), tol)
         return Run(rest.centers, rest.labels, earlier + rest.objectives)
 
-    leaders = leading_runs(X, weights, k, start, seeds, max_iter=max_iter, tol=_ROUGH * tol)
+    rough = {"max_iter": max_iter, "tol": _ROUGH * tol, "caution": _CAUTION}
+    leaders = leading_runs(X, weights, k, start, seeds, **rough)
     return max(thread_map(finish, leaders), key=lambda run: run.objective)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ._rows import aligned_zeros, dense_rows, lengths_of, row_products
+from ._rows import aligned_zeros, dense_rows, row_products
 
 _MOST_BOUNDS = 1 << 25  # for one run; beyond this, do without bounds rather than fill the memory
 _NOTHING = 1e-9  # a sum this short is an empty cluster's rounding error
@@ -32,11 +32,15 @@ def run_together(
     max_iter: int,
     tol: float = 0,
     atol: float = 0,
+    caution: float = 1,
 ) -> list[Run]:
     """Assign rows to each set of unit centres in `starts`, then improve both.
 
     A run stops when no row moves, or when a round gains no more than `atol`, plus the share `tol`
     of what is left to gain: the objective's distance from a cosine of 1 for every row.
+
+    With a `caution` under 1, the bounds allow for only that share of each centre's travel. Few rows
+    lie along its path, so few moves are missed, but the labels need no longer be the nearest.
     """
     from . import _kernels
 
@@ -45,36 +49,32 @@ def run_together(
     shape = (n_runs, d, k) if by_term else (n_runs, k, d)
     stored = aligned_zeros(shape, X.dtype), aligned_zeros(shape, np.float64)
     centers, sums = (array.swapaxes(1, 2) if by_term else array for array in stored)
-    rows, reassign, recenter = X, _kernels.reassign_dense, _kernels.recenter
-    if by_term:
-        rows = X.data, X.indices, X.indptr
-        reassign, recenter = _kernels.reassign_sparse, _kernels.recenter_by_term
+    rows = (X.data, X.indices, X.indptr) if by_term else X
+    reassign = _kernels.reassign_sparse if by_term else _kernels.reassign_dense
     for r, start in enumerate(starts):
         centers[r] = start
     labels, travelled = np.full((n_runs, n), -1, np.intp), np.zeros((n_runs, k))
     keep_bounds = max_iter > 0 and n * k <= _MOST_BOUNDS
     bounds = np.zeros((n_runs, n if keep_bounds else _kernels.BLOCK, k + 1), np.float32)
     results = [Run(centers[r], labels[r], []) for r in range(n_runs)]
-    active, perfect = list(range(n_runs)), weights.sum()
+    active, perfect = list(range(n_runs)), float(weights.sum())
     while active:
         # The margin covers rounding in the cosines and the bounds, so that near ties are measured.
         margins = (1e-4 if keep_bounds else np.inf) + 1e-6 * travelled.max(axis=1)
         moved, which = np.zeros(n_runs, np.intp), np.array(active)
-        reassign(rows, weights, which, *stored, travelled, bounds, margins, labels, moved)
-        totals = np.einsum("rkj,rkj->rk", sums, centers).sum(axis=1).tolist()
-        lengths = lengths_of(sums)
-        has_empty = lengths.min(axis=1) < _NOTHING
+        reassign(rows, weights, which, *stored, caution * travelled, bounds, margins, labels, moved)
         for r in active.copy():
-            objectives = results[r].objectives
-            gain = totals[r] - objectives[-1] if objectives else np.inf
-            objectives.append(totals[r])
-            enough = 0 if has_empty[r] else atol + tol * max(perfect - totals[r], 0)
+            targets, objectives = sums[r], results[r].objectives
+            total, lengths, shortest = _kernels.appraise(targets, centers[r])
+            gain = total - objectives[-1] if objectives else np.inf
+            objectives.append(total)
+            enough = 0 if shortest < _NOTHING else atol + tol * max(perfect - total, 0)
             if moved[r] == 0 or gain <= enough or len(objectives) > max_iter:
                 active.remove(r)
-            elif has_empty[r]:
-                recenter(*_restart(X, labels[r], sums[r], lengths[r]), centers[r], travelled[r])
-            else:
-                recenter(sums[r], lengths[r], centers[r], travelled[r])
+                continue
+            if shortest < _NOTHING:
+                targets, lengths = _restart(X, labels[r], targets, lengths)
+            _kernels.recenter(targets, lengths, centers[r], travelled[r])
     return results
 
 

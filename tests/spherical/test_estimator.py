@@ -160,15 +160,31 @@ def test_a_frame_of_centres_is_aligned_by_name():
 
 
 def test_the_best_start_is_kept_and_moves_only_improve_it(monkeypatch):
+    rows = DIGITS / np.linalg.norm(DIGITS, axis=1, keepdims=True)
+
+    def objective(model):
+        """From the labels alone, so that equal clusters tie however their sums were added up."""
+        lengths = [np.linalg.norm(rows[model.labels_ == k].sum(axis=0)) for k in range(10)]
+        assert model.objective_ == pytest.approx(sum(lengths), rel=1e-13)
+        return sum(sorted(lengths))
+
     def objectives():
         models = [SphericalKMeans(10, n_init=n, random_state=1) for n in range(1, 9)]
-        return [model.fit(DIGITS).objective_ for model in models]
+        return [objective(model.fit(DIGITS)) for model in models]
 
     moved = objectives()
     monkeypatch.setattr(_estimator, "merge_and_split", lambda X, weights, best, *_, **__: best)
     best = objectives()
     assert best == sorted(best) and best[0] < best[-1]
     assert min(np.subtract(moved, best)) == 0 < max(np.subtract(moved, best))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_moves_that_the_rough_rounds_miss_are_made_in_the_end(seed):
+    """On a circle many rows lie along a centre's path, which is where rough bounds fail."""
+    X = np.random.default_rng(seed).normal(size=(1000, 2))
+    model = SphericalKMeans(7, random_state=seed).fit(X)
+    assert model.labels_.tolist() == (X @ model.cluster_centers_.T).argmax(axis=1).tolist()
 
 
 def test_a_finalist_ends_where_the_readable_run_from_its_start_ends():
