@@ -26,6 +26,7 @@ from ._models import checked_ks, checked_model, set_to
 
 _DEFAULT_MEASURES = ("error", "gap", "silhouette", "strength", "likelihood")
 _MOST_CELLS = 10_000_000  # of a sparse matrix, once dense
+_WORTH_THREADS = 100_000  # cells; on fewer the time goes on Python, and threads wait on each other
 # Moving the origin changes nothing for these but their precision. Others may go by direction.
 _ANY_ORIGIN = (SideBySideKMeans, KMeans, MiniBatchKMeans, BisectingKMeans, GaussianMixture)
 
@@ -88,8 +89,10 @@ def score_k(
                 found = [MEASURES[name](trial) for name in names]
             return {column: value for columns in found for column, value in columns.items()}
 
-        rows = thread_map(row, ks[::-1])[::-1]  # the slowest first, so that threads end together
-    scores = pd.DataFrame(rows, pd.Index(ks, name="K"))
+        slowest_first = ks[::-1]  # so that threads end together
+        apply = thread_map if X.size >= _WORTH_THREADS else map
+        rows = list(apply(row, slowest_first))
+    scores = pd.DataFrame(rows[::-1], pd.Index(ks, name="K"))
     if "gap" in names:  # the measure by which callers ask whether there are clusters at all
         given = None if isinstance(model, SideBySideKMeans) else model
         scores.attrs["groups"] = count_clusters(X, model=given, random_state=seed)

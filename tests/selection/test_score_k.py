@@ -13,7 +13,7 @@ from sklearn.mixture import GaussianMixture
 from sklearn.preprocessing import scale
 
 from clusterlesson import SphericalKMeans, _threads, split_sets
-from clusterlesson.selection import choose_k, score_k, weakest_cluster
+from clusterlesson.selection import _scores, choose_k, score_k, weakest_cluster
 
 PLANTED = make_blobs(150, centers=[[0, 9], [9, 0], [-7, -7]], random_state=0)[0]
 WINE = scale(load_wine().data)
@@ -150,6 +150,7 @@ def test_the_unit_does_not_matter_to_the_gap(unit):
 
 @pytest.mark.parametrize("model", [None, KMeans(), SphericalKMeans(n_init=2)])
 def test_the_number_of_threads_does_not_matter(model, monkeypatch):
+    monkeypatch.setattr(_scores, "_WORTH_THREADS", 0)
     found = []
     for count in (1, 3):
         monkeypatch.setattr(_threads, "thread_count", lambda count=count: count)
