@@ -14,6 +14,7 @@ import matplotlib.pyplot as plt
 import seaborn as sns
 from IPython.display import display
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from .plots import use_fonts
@@ -40,8 +41,9 @@ def _png(drawing: Figure | Axes) -> tuple[bytes, int]:
     figure: Any = drawing.figure
     use_fonts(figure)
     image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=_DPI, facecolor="white", metadata={"Software": None})
     plt.close(figure)
+    figure.set(dpi=_DPI, facecolor="white")
+    FigureCanvasAgg(figure).print_png(image, metadata={"Software": None})  # savefig draws twice
     return image.getvalue(), round(figure.get_figwidth() * _PIXELS_PER_INCH)
 
 

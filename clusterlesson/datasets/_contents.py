@@ -1,6 +1,7 @@
 """Read the two data files, and check them by content: a repacked copy has other bytes."""
 
 import gzip
+import io
 import tarfile
 import zlib
 from collections import Counter
@@ -35,7 +36,8 @@ def read_posts(path: Path) -> list[Post]:
     """Every post, train before test, then by group and number, whatever the archive's order."""
     posts = []
     try:
-        with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
+        unpacked = io.BytesIO(gzip.decompress(path.read_bytes()))  # which checks it to the end
+        with tarfile.open(fileobj=unpacked, mode="r:") as archive:
             for member in archive:
                 parts = member.name.split("/")
                 if len(parts) >= 3 and parts[-1].isdecimal() and member.isfile():
@@ -43,7 +45,6 @@ def read_posts(path: Path) -> list[Post]:
                     text = content.read().decode("latin-1") if content else ""
                     subset = parts[-3].removeprefix("20news-bydate-")
                     posts.append(Post(subset, parts[-2], int(parts[-1]), text))
-            stream.read()  # gzip compares its checksum only at the very end
     except _UNREADABLE as error:
         raise _damaged(path, error) from error
     if (found := Counter(post.subset for post in posts)) != POSTS:

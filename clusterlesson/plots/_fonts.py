@@ -14,6 +14,8 @@ from matplotlib.text import Text
 
 def lacking(text: str, font: FontProperties) -> set[str]:
     """The visible characters of `text` that none of the font's families can draw."""
+    if text.isascii():
+        return set()
     letters = {letter for letter in text if unicodedata.category(letter)[0] != "C"}
     for family in font.get_family():
         one = font.copy()

@@ -11,7 +11,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from .._checks import documents_of
 
-_PLAIN_WORD = re.compile(CountVectorizer().token_pattern)
+_DEFAULT_PATTERN = CountVectorizer().token_pattern
+_SEPARATORS = {code: " " for code in range(128) if not re.match(r"\w", chr(code))}
 _HAN = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Scripts that put no space between words: Han, kana, Thai and Lao, Burmese, Khmer.
 _UNSPACED = re.compile(
@@ -34,8 +35,8 @@ def split_terms(text: str) -> list[str]:
     >>> split_terms("a café, भारत ने, 足球队")
     ['café', 'भारत', 'ने', '足', '球', '队', '足球', '球队']
     """
-    if text.isascii():
-        return _PLAIN_WORD.findall(text)
+    if text.isascii():  # the words of scikit-learn's pattern, found several times as fast
+        return [word for word in text.translate(_SEPARATORS).split() if len(word) > 1]
     word, letter = _patterns()
     terms = []
     for at, part in enumerate(_UNSPACED.split(text)):
@@ -55,7 +56,7 @@ class TermCounter(CountVectorizer):
         return unicodedata.normalize("NFC", text) if isinstance(text, str) else text
 
     def build_tokenizer(self) -> Callable[[str], list[str]]:
-        if self.tokenizer is None and self.token_pattern == _PLAIN_WORD.pattern:
+        if self.tokenizer is None and self.token_pattern == _DEFAULT_PATTERN:
             return split_terms
         return super().build_tokenizer()
 
