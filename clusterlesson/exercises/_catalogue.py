@@ -18,6 +18,8 @@ checked_as: dict[str, str] = {}  # the exercise that each function, by name, was
 
 def _completed(exercise: Exercise, **changes: Any) -> CourseExercise:
     settings = {field.name: getattr(exercise, field.name) for field in fields(exercise)}
+    if not exercise.allow_package:
+        settings["forbidden"] = [*exercise.forbidden, "clusterlesson"]
     return CourseExercise(**settings | changes)
 
 
@@ -46,8 +48,7 @@ def register(name: str, exercise: Exercise | str) -> None:
         _registered[name] = unseal(exercise)
     elif isinstance(exercise, Exercise):
         _try_out(exercise)
-        forbidden = [*exercise.forbidden, *([] if exercise.allow_package else ["clusterlesson"])]
-        _registered[name] = _completed(exercise, forbidden=forbidden)
+        _registered[name] = _completed(exercise)
     else:
         raise TypeError(f"`exercise` must be an Exercise; got {type(exercise).__name__}.")
 

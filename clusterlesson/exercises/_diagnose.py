@@ -53,6 +53,8 @@ _OTHER_ERRORS = {
     "it into one with `np.array` first.",
     r"'(numpy.ndarray|Categorical)' object has no": "An array is used as if it were a Series or a "
     "list.",
+    r"'tuple' object has no": "A call gives several things, and they are used as if they were "
+    "one. Unpack them first, as in `a, b = ...`.",
     r"^AxisError": "An axis is named that the array does not have. Print its `.shape`.",
     r"^ZeroDivisionError": "Something is divided by zero. Can a group be empty, or a count be 0?",
     r"values to unpack|cannot unpack": "The names left of `=` or `in` do not match the number of "
@@ -386,9 +388,9 @@ _ADVISERS: list[Callable[[Attempt], Advice | str | None]] = [
     _presentation,
     _repair,
     _confined_mistake,
-    _close_to_mistake,
     _wrong_kind,
     _relation,
+    _close_to_mistake,
     _vague_repair,
     _wrong_order,
     _constant_factor,

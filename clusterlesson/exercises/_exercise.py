@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -114,8 +114,6 @@ class CourseExercise(Exercise):
     Where several answers are right, `accepts(got, *arguments)` decides instead of `same`.
     `parts` names the functions of an answer that is a dict of them.
     `demand(answer)` gives advice if a right answer is not written in the way that was asked for.
-    `steps` maps quantities on the way, in words, to functions of the arguments that give them.
-    With these the advice can say which part of an answer is wrong.
     `vary(case, cases, rng)` makes a new case for grading, where the general rule does not fit.
     """
 
@@ -124,7 +122,6 @@ class CourseExercise(Exercise):
     parts: Sequence[str] = ()
     most_bytes: int | None = None
     demand: Callable[[Any], str] | None = None
-    steps: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     vary: Vary | None = None
 
     @cached_property

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from enum import Enum, auto
 
 from ..runner import Answer, LoadError, Stop, Stopped
 from ._conduct import memory_advice
@@ -31,29 +30,6 @@ _NOT_GENERAL = (
     "It is right on the cases that `check` shows, but not on others of their kind. It must work "
     "the result out from its arguments, whatever they are."
 )
-
-
-class Verdict(Enum):
-    FORBIDDEN = auto()
-    STOPPED = auto()
-    STUB = auto()
-    WRONG = auto()
-    CHANGED = auto()
-    RIGHT = auto()
-
-
-def verdict(trials: Sequence[Trial]) -> tuple[Verdict, Trial]:
-    """What these trials amount to, and the first that shows it."""
-    stubs = [t for t in trials if t.met_stub and t.error and len(t.error.functions) <= 1]
-    evidence = {
-        Verdict.FORBIDDEN: [trial for trial in trials if trial.forbidden],
-        Verdict.STOPPED: [trial for trial in trials if trial.stopped],
-        Verdict.STUB: stubs if len(stubs) == len(trials) else [],
-        Verdict.WRONG: [trial for trial in trials if not trial.right],
-        Verdict.CHANGED: [trial for trial in trials if trial.changed],
-        Verdict.RIGHT: list(trials),
-    }
-    return next((found, shown[0]) for found, shown in evidence.items() if shown)
 
 
 def judge(name: str, exercise: CourseExercise, answer: Answer, *, is_marked: bool) -> Result:
@@ -100,19 +76,18 @@ def _judge_function(name: str, exercise: CourseExercise, answer: Answer, part: s
         advice = "Pass the function itself, f, and not its result, f(...)."
         return not_yet(name, advice, part=part, nudge=False)
     trials = _trials(exercise, answer, exercise.worked_cases)
-    found, shown = verdict(trials)
-    match found:
-        case Verdict.STUB:
-            return not_attempted(name, _STILL_A_STUB)
-        case Verdict.FORBIDDEN:
-            called = _KNOWN_AS.get(shown.forbidden, f"`{shown.forbidden}`")
-            asked = "This exercise asks you to work the result out without it."
-            return not_yet(name, f"Your answer calls {called}. {asked}", part=part)
-        case Verdict.CHANGED:
-            advice = f"The value is right, but your function changed its input, {shown.changed}."
-            return _report(name, part, shown, Advice(f"{advice} {IN_PLACE}"))
-        case Verdict.WRONG | Verdict.STOPPED:
-            return _report(name, part, shown, _advice(exercise, answer, trials, shown))
+    if banned := next((trial.forbidden for trial in trials if trial.forbidden), ""):
+        called = _KNOWN_AS.get(banned, f"`{banned}`")
+        asked = "This exercise asks you to work the result out without it."
+        return not_yet(name, f"Your answer calls {called}. {asked}", part=part)
+    if all(t.met_stub and t.error and len(t.error.functions) <= 1 for t in trials):
+        return not_attempted(name, _STILL_A_STUB)
+    if failed := [trial for trial in trials if not trial.right]:
+        failed.sort(key=lambda trial: not trial.stopped)  # a runaway matters most
+        return _report(name, part, failed[0], _advice(Attempt(exercise, answer, trials, failed)))
+    if altered := next((trial for trial in trials if trial.changed), None):
+        advice = f"The value is right, but your function changed its input, {altered.changed}."
+        return _report(name, part, altered, Advice(f"{advice} {IN_PLACE}"))
     if exercise.demand and (advice := exercise.demand(answer)):
         return not_yet(name, advice, part=part)
     if exercise.most_bytes:
@@ -150,20 +125,20 @@ def _is_general(exercise: CourseExercise, answer: Answer, is_marked: bool) -> bo
             except (Stopped, LoadError):
                 return False
             trials = _trials(exercise, answer, cases)
-            if verdict(trials)[0] in (Verdict.FORBIDDEN, Verdict.STOPPED):
+            if any(trial.forbidden or trial.stopped for trial in trials):
                 return False
             if sum(not trial.right for trial in trials) > most_misses:
                 return False
     return True
 
 
-def _advice(exercise: CourseExercise, answer: Answer, trials: list[Trial], shown: Trial) -> Advice:
+def _advice(wrong: Attempt) -> Advice:
     """The status is settled by now, so whatever goes wrong here costs only the advice."""
-    failed = [shown, *(trial for trial in trials if not trial.right and trial is not shown)]
+    shown = wrong.failed[0]
     advice = Advice("")
     if shown.stopped in (None, Stop.TIME):
         with suppress(Exception):
-            advice = advise(Attempt(exercise, answer, trials, failed))
+            advice = advise(wrong)
     if shown.stopped and advice.text:
         return Advice(f"Your function did not finish, and was stopped. {advice.text}", advice.note)
     return Advice(_RUNAWAY[shown.stopped]) if shown.stopped else advice

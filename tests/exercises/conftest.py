@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from clusterlesson.exercises import _catalogue, check
+from clusterlesson.exercises import _catalogue
 
 IMPORTS = """
 import numpy as np
@@ -14,22 +14,6 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 import clusterlesson as cl
 """
-
-
-@pytest.fixture(scope="session")
-def assert_diagnosed():
-    """Each (answer, words) is told those words, and together they reach all the advice."""
-
-    def assert_diagnosed(name, slips):
-        told = set()
-        for answer, words in slips:
-            result = check(name, answer)
-            assert result.status == "failed", words
-            assert words in result.advice, result.message
-            told.add(result.advice)
-        assert {mistake.advice for mistake in _catalogue.find(name).mistakes} - told == set()
-
-    return assert_diagnosed
 
 
 @pytest.fixture(scope="session")

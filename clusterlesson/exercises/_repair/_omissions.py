@@ -1,10 +1,9 @@
-"""Steps that were left out, and quantities that stand where others belong."""
+"""Steps that were left out, each as the edit that would put it in."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from .._describe import cut_short
 from ._expressions import KEEPDIMS, OFF_BY_ONE, SIGN
 from ._source import Edit, Source, called
 
@@ -29,7 +28,8 @@ def _missing_steps(node: Any, parent: Any) -> Iterator[tuple[str, str]]:
     if is_count or is_index or isinstance(parent, ast.Return):
         for change in ("{} + 1", "{} - 1"):
             yield change, OFF_BY_ONE
-    if isinstance(node, ast.BinOp) or called(node) in {"norm", "cdist"}:
+    is_rooted = called(parent) == "sqrt"  # then it is the root that is a step too many
+    if (isinstance(node, ast.BinOp) or called(node) in {"norm", "cdist"}) and not is_rooted:
         yield "{} ** 2", "A square is missing here."
     if isinstance(node, ast.BinOp) or called(node) in {"sum", "dot"}:
         yield "__np__.sqrt({})", "A square root is missing here."
@@ -115,20 +115,3 @@ def divisors(source: Source) -> Iterator[Edit]:
             for count in counts:
                 mean = f"{source.of(call)} / ({count})"
                 yield source.edit(call, mean, "This is a sum where a mean is wanted.")
-
-
-def quantities(steps: Sequence[str], source: Source) -> Iterator[Edit]:
-    """One part that should be one of the exercise's `steps`, while all the rest is right."""
-    for node in [*source.each(ast.Constant), *source.values()]:
-        for at, step in enumerate(steps):
-            advice = f"`{cut_short(source.of(node), 60)}` stands where you need {step}."
-            yield source.edit(node, f"__steps__[{at}]", advice)
-
-
-def terms(source: Source) -> Iterator[Edit]:
-    for node in source.each(ast.BinOp | ast.Call):
-        if isinstance(source.parents[node], ast.Return | ast.Assign | ast.AugAssign | ast.Compare):
-            for name in source.variables:
-                advice = f"`{name}` is left out of this formula."
-                for sign in "-+/*":
-                    yield source.edit(node, f"({source.of(node)}) {sign} {name}", advice)

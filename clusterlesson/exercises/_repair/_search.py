@@ -3,14 +3,14 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import chain, combinations, pairwise, takewhile
 
 import numpy as np
 
 from ...runner import Answer
 from .._exercise import CourseExercise
-from .._trial import result_of, try_case
+from .._trial import try_case
 from . import _expressions, _omissions, _orders, _statements, _words
 from ._source import Edit, Source, sources
 
@@ -36,10 +36,10 @@ _COMMON: list[_Rule] = [
 _RULES: list[_Rule] = [
     *_COMMON,
     _statements.lost_values,
+    _expressions.number_types,
     _omissions.omissions,
     _omissions.selections,
     _orders.arguments,
-    _expressions.number_types,
     _statements.loop_contents,
     _orders.overreaches,
     _orders.calls,
@@ -56,7 +56,6 @@ _VAGUE: list[_Rule] = [
     _statements.sequence,
     _expressions.surplus_terms,
     _expressions.numbers,
-    _omissions.terms,
 ]
 
 
@@ -67,7 +66,7 @@ def repairs(
 
     Where two lines clash, either can be the faulty one. So the same kind of edit on another line
     follows, if that mends the answer too. The last resort is a shorter search: among the vague
-    edits, the exercise's steps, and then any two common edits.
+    edits, and then any two common edits.
     """
     seconds = _MOST_SECONDS / 3 if is_last_resort else _MOST_SECONDS
     deadline = time.thread_time() + answer.seconds + seconds
@@ -83,34 +82,24 @@ def repairs(
     def edits_by(rules: list[_Rule]) -> list[Edit]:
         return [edit for rule in rules for source in functions for edit in rule(source)]
 
-    @cache
-    def step_values(at: int) -> list[object]:
-        return [result_of(value, cases[at][0]) for value in exercise.steps.values()]
-
     def mends(edits: list[Edit]) -> bool:
         texts = {}
         for source in functions:
             own = [edit for edit in edits if edit.source is source]
             if own or source.has_while:
                 texts[source.number] = source.edited(own)
-        for at, (case, expected) in enumerate(cases):
-            names = _names()
-            if "__steps__" in edits[0].text:
-                names["__steps__"] = step_values(at)
-            if not try_case(exercise, answer, case, expected, edits=texts, names=names).right:
+        for case, expected in cases:
+            if not try_case(exercise, answer, case, expected, edits=texts, names=_names()).right:
                 return False
         if large and exercise.most_bytes:
             peak = answer.call(large, measure="peak bytes", edits=texts, names=_names()).measured
             return peak <= exercise.most_bytes
         return True
 
-    groups: Iterator[list[Edit]]
+    edits = edits_by(_VAGUE if is_last_resort else _RULES)
+    groups = _repeated(edits)
     if is_last_resort:
-        edits = edits_by([*_VAGUE, partial(_omissions.quantities, list(exercise.steps))])
-        groups = chain(_repeated(edits_by(_VAGUE)), map(list, combinations(edits_by(_COMMON), 2)))
-    else:
-        edits = edits_by(_RULES)
-        groups = _repeated(edits)
+        groups = chain(groups, map(list, combinations(edits_by(_COMMON), 2)))
     if first := next((edit for edit in takewhile(has_time, edits) if mends([edit])), None):
         yield first
         for other in takewhile(has_time, edits[edits.index(first) :]):

@@ -64,8 +64,6 @@ COMMON = [
     (r"\b(min|max|mean|sum|median|count)\b", ["median", "mean", "sum"], _SUMMARY),
 ]
 
-_JOINS = ["concatenate", "stack", "vstack", "hstack", "column_stack"]
-_FUNCTIONS = ["sqrt", "square", "abs", "log", "log2", "log10", "floor", "ceil", "sort", "argsort"]
 RARER = [
     (r"\bdiag(onal)?\b", ["trace"], "`{}` gives the diagonal's cells, and you need their sum."),
     (r"\ball\b", ["any"], "`all` needs every entry to agree. Here a single one is enough."),
@@ -86,11 +84,6 @@ RARER = [
     (r"(?<=\.shape\[)\d", ["0", "1"], SIZE),
     (r"\.size\b", [".shape[1]"], SIZE),
     (r"\.shape\b(?!\[)", [".shape[0]", ".shape[1]"], "`shape` holds a size for every axis."),
-    (
-        r"\.iloc\b",
-        [".to_numpy()"],
-        "Given two lists, `iloc` takes a block, not a cell for each pair.",
-    ),
     (r"\.i?loc\b", [".loc", ".iloc"], "`loc` goes by label, `iloc` by position. Use the other."),
     (
         r"\b([\w.]+)\[(.+)\] \+= (.+)",
@@ -98,38 +91,12 @@ RARER = [
         "With arrays as indices, `+=` adds only once to a cell, however often it is named.",
     ),
     (r"\b(min|max)imum\b", [r"\1"], "`{}` compares two arrays. It does not search one."),
-    (
-        r"\b(keys|values|items)(?=\(\))",
-        ["keys", "values", "items"],
-        "`{}` gives the wrong part of the dict.",
-    ),
     (r"(?<![\w.])sum(?=\()", ["__np__.sum"], "Python's own `sum` adds along the first axis only."),
     (r"(?<![\w.])(sum|min|max)(?=\()", ["len", "__np__.sum", "__np__.mean"], _SUMMARY),
     (
         r"(?<=[.'])(sum|median|std|var|count|size|prod|first|last|cumsum|nunique)(?=[('])",
         ["sum", "mean", "median", "min", "max", "var", "std"],
         _SUMMARY,
-    ),
-    (
-        rf"(?<=\.)({'|'.join(_JOINS)})(?=\()",
-        [*_JOINS, "array"],
-        "`{}` joins the pieces in the wrong shape.",
-    ),
-    (rf"\b({'|'.join(_FUNCTIONS)})\b", _FUNCTIONS, "`{}` is not the function needed here."),
-    (
-        r"\b(append|extend)\b",
-        ["append", "extend"],
-        "`append` adds one entry, and `extend` adds each entry of a list. This needs the other.",
-    ),
-    (
-        r"\b(break|continue|pass)\b",
-        ["break", "continue"],
-        "`{}` is wrong here: `break` leaves the loop, and `continue` goes on to its next turn.",
-    ),
-    (
-        r"(itertools\.)?\b(combinations_with_replacement|permutations)\b",
-        ["__import__('itertools').combinations"],
-        "`{}` gives other pairs than the ones to be counted.",
     ),
     (r"\.T\b", [""], "This transpose puts rows where columns should be."),
     (r"\[:, (?=\w)", ["["], "This picks columns where rows are wanted."),

@@ -50,7 +50,6 @@ EXERCISES = {
     "cosine_objective": Exercise(
         reference=_objective,
         cases=_objective_cases,
-        forbidden=["clusterlesson"],
         hints=[
             "Take one cluster at a time: find its centre, then its rows' cosines with that centre.",
             "The cosine of two vectors of length 1 is their dot product. The mean of a cluster's "
@@ -75,7 +74,6 @@ EXERCISES = {
     "reorder_table": Exercise(
         reference=lambda table: table[:, best_pairs(table)[1]],
         cases=[{"table": np.array(table)} for table in _TABLES],
-        forbidden=["clusterlesson"],
         hints=[
             "The classes stay where they are. Each class's cluster must move to the same place.",
             "`linear_sum_assignment` gives each class's column, and `table[:, columns]` puts "
@@ -95,6 +93,10 @@ EXERCISES = {
                 "This gives each class its largest cluster, so a column can be taken twice. A "
                 "matching is one to one.",
                 like=lambda table: table[:, table.argmax(axis=1)],
+            ),
+            Mistake(
+                "These are the costs, reordered. Return the counts.",
+                like=lambda table: table.max() - table[:, best_pairs(table)[1]],
             ),
             Mistake(GREEDY, like=lambda table: table[:, greedy_pairs(table)[1]]),
             Mistake(GREEDY, like=lambda table: table[:, greedy_pairs(table, by_row=True)[1]]),
@@ -119,7 +121,6 @@ EXERCISES = {
     "naming_share": Exercise(
         reference=lambda texts, labels: np.mean(list(map(str.__contains__, texts, labels))),
         cases=[{"documents": texts, "labels": labels} for texts, labels in _NAMED],
-        forbidden=["clusterlesson"],
         hints=[
             "Go through the documents and their labels together, with `zip`.",
             "`label in document` is True or False, and the mean of such values is a share.",

@@ -24,7 +24,7 @@ def _nearest(*hints: str) -> Exercise:
     return Exercise(
         reference=lambda X, centers: _squares(X, centers).min(axis=1),
         cases=_cases,
-        forbidden=["clusterlesson", "sklearn", "scipy"],
+        forbidden=["sklearn", "scipy"],
         hints=hints,
         mistakes=[
             Mistake(

@@ -2,9 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from scipy.stats import zscore
 
 from ...accuracy import clustering_accuracy
 from .._exercise import Exercise, Mistake
+from .lesson10 import SAMPLE_SPREAD
 
 _TABLES = [
     [[0, 2], [1, 5], [3, 40]],
@@ -20,15 +22,26 @@ _CLUSTERINGS = [
 
 
 def _standardised_logs(X: np.ndarray) -> np.ndarray:
-    logs = np.log(X)
-    return (logs - logs.mean(axis=0)) / logs.std(axis=0)
+    return zscore(np.log(X))
+
+
+def _least(X: np.ndarray) -> np.ndarray:
+    return np.where(X > 0, X, np.inf).min(axis=0)
+
+
+def _shifted_only_with_zeros(X: np.ndarray) -> np.ndarray:
+    has_zero = (X == 0).any(axis=0)
+    return _standardised_logs(np.where(has_zero, X + _least(X), X))
+
+
+_EVERY_VALUE = "Add each column's smallest value above 0 to every one of its values, 0 or not."
 
 
 EXERCISES = {
     "log_standardise": Exercise(
         cases=[{"X": np.array(table, float)} for table in _TABLES],
-        reference=lambda X: _standardised_logs(X + [min(column[column > 0]) for column in X.T]),
-        forbidden=["clusterlesson", "sklearn", "scipy"],
+        reference=lambda X: _standardised_logs(X + _least(X)),
+        forbidden=["sklearn", "scipy"],
         hints=[
             "There are three steps, and each treats every column by itself.",
             "`np.where(X > 0, X, np.inf).min(axis=0)` gives each column's smallest value above 0.",
@@ -44,12 +57,15 @@ EXERCISES = {
                 "Find one for each column.",
                 like=lambda X: _standardised_logs(X + X[X > 0].min()),
             ),
+            Mistake(_EVERY_VALUE, like=lambda X: _standardised_logs(np.maximum(X, _least(X)))),
+            Mistake(_EVERY_VALUE, like=_shifted_only_with_zeros),
+            Mistake("The logarithm is missing.", like=zscore),
+            Mistake(SAMPLE_SPREAD, like=lambda X: zscore(np.log(X + _least(X)), ddof=1)),
         ],
     ),
     "share_moved": Exercise(
         cases=[{"before": np.array(a), "after": np.array(b)} for a, b in _CLUSTERINGS],
         reference=lambda before, after: 1 - clustering_accuracy(before, after),
-        forbidden=["clusterlesson"],
         hints=[
             "Start from the count table of `before` against `after`.",
             "The rows that stay are those in the cells that `linear_sum_assignment(table, "

@@ -83,17 +83,12 @@ def _is_best_renaming(got: Any, true: np.ndarray, pred: np.ndarray) -> bool:
 
 
 EXERCISES = {
-    "class_recalls": CourseExercise(
-        forbidden=["clusterlesson"],
+    "class_recalls": Exercise(
         cases=lambda: [
             {"reordered": match_clusters(*labels_from(table).values()).reordered.to_numpy()}
             for table in SQUARE[3:]
         ],
         reference=lambda table: np.diag(table) / table.sum(axis=1),
-        steps={
-            "the cells of the diagonal": lambda table: np.diag(table),
-            "the size of each class": lambda table: table.sum(axis=1),
-        },
         hints=[
             "One number for each class: its cell on the diagonal, over the size of the class.",
             "`np.diag` gives the diagonal. Classes are rows, so their sizes are sums along axis 1.",
@@ -129,16 +124,9 @@ EXERCISES = {
         ],
     ),
     "rename_clusters": CourseExercise(
-        forbidden=["clusterlesson"],
         cases=lambda: [labels_from(t) for t in [*SQUARE[:3], _TIED, *SQUARE[4:]]],
         reference=partial(_rename, best_pairs),
         accepts=_is_best_renaming,
-        steps={
-            "the count table, with the classes down": contingency_matrix,
-            "each cluster's class": lambda true, pred: best_pairs(contingency_matrix(pred, true))[
-                1
-            ],
-        },
         hints=[
             "Make a look-up table with one entry for each cluster: the class it is matched with.",
             "`linear_sum_assignment` returns `classes, clusters`, meaning that `classes[i]` goes "
@@ -186,17 +174,9 @@ EXERCISES = {
             Mistake(GREEDY, like=partial(_rename, _greedy_by_cluster)),
         ],
     ),
-    "clustering_accuracy": CourseExercise(
-        forbidden=["clusterlesson"],
+    "clustering_accuracy": Exercise(
         cases=_accuracy_cases,
         reference=clustering_accuracy,
-        steps={
-            "the count table": contingency_matrix,
-            "the number of rows": lambda true, pred: len(true),
-            "the number of rows in matched cells": lambda true, pred: (
-                clustering_accuracy(true, pred) * len(true)
-            ),
-        },
         hints=[
             "The three steps stay the same: count, match, divide. Which of them assumed a square "
             "table, or labels that count from 0?",

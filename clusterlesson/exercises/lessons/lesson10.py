@@ -24,6 +24,10 @@ def _times_together(results: np.ndarray) -> np.ndarray:
     return (results[:, :, np.newaxis] == results[:, np.newaxis]).sum(axis=0)
 
 
+def _shares(results: np.ndarray) -> np.ndarray:
+    return _times_together(results) / len(results)
+
+
 def _old_and_new() -> list[Case]:
     rng = np.random.default_rng(0)
     shapes = [((4, 2), (2, 2)), ((5, 3), (3, 3)), ((6, 2), (6, 2))]
@@ -33,8 +37,11 @@ def _old_and_new() -> list[Case]:
     ]
 
 
-def _standardised(rows: np.ndarray, by: np.ndarray) -> np.ndarray:
-    return (rows - by.mean(axis=0)) / by.std(axis=0)
+def _standardised(rows: np.ndarray, by: np.ndarray, ddof: int = 0) -> np.ndarray:
+    return (rows - by.mean(axis=0)) / by.std(axis=0, ddof=ddof)
+
+
+SAMPLE_SPREAD = "This spread divides by n - 1, as pandas' `std` does. NumPy's divides by n."
 
 
 EXERCISES = {
@@ -56,6 +63,10 @@ EXERCISES = {
                 "This takes an empty cell for a 0. Skip that feature in both rows.",
                 like=lambda a, b: _shared_sum(np.nan_to_num(a), np.nan_to_num(b)),
             ),
+            Mistake(
+                "This looks for empty cells in `a` alone. A feature is shared if neither is empty.",
+                like=lambda a, b: _shared_sum(a, b) / np.mean(~np.isnan(a)),
+            ),
         ],
     ),
     "clusters_at_cut": Exercise(
@@ -70,7 +81,7 @@ EXERCISES = {
     ),
     "together_shares": Exercise(
         cases=[{"results": np.array(results)} for results in _RESULTS],
-        reference=lambda results: _times_together(results) / len(results),
+        reference=_shares,
         hints=[
             "Start with one choice: which pairs of rows have the same cluster?",
             "`clusters[:, np.newaxis] == clusters` answers that for all pairs. Take the mean of "
@@ -80,6 +91,22 @@ EXERCISES = {
             Mistake(
                 "This compares the choices with each other. Compare rows, within each choice.",
                 like=lambda results: _times_together(results.T) / results.shape[1],
+            ),
+            Mistake(
+                "This divides by the number of rows. Divide by the number of choices.",
+                like=lambda results: _times_together(results) / results.shape[1],
+            ),
+            Mistake(
+                "The diagonal is left at 0, but a row always shares a cluster with itself.",
+                like=lambda results: _shares(results) - np.eye(results.shape[1]),
+            ),
+            Mistake(
+                "Only the upper half is filled. Cell [j, i] needs the same share as cell [i, j].",
+                like=lambda results: np.triu(_shares(results)),
+            ),
+            Mistake(
+                "Only the last choice counts. Add each one to a total.",
+                like=lambda results: _times_together(results[-1:]) / len(results),
             ),
         ],
     ),
@@ -102,6 +129,7 @@ EXERCISES = {
                 "the old rows alone.",
                 like=lambda old, new: _standardised(new, by=np.vstack([old, new])),
             ),
+            Mistake(SAMPLE_SPREAD, like=lambda old, new: _standardised(new, by=old, ddof=1)),
         ],
     ),
 }

@@ -149,16 +149,9 @@ def _typical_cases() -> list[Case]:
 
 
 EXERCISES = {
-    "cluster_means": CourseExercise(
-        forbidden=["clusterlesson"],
+    "cluster_means": Exercise(
         cases=_center_cases,
         reference=per_cluster,
-        steps={
-            "the number of clusters": lambda X, labels: labels.max() + 1,
-            "the size of each cluster, as a column": lambda X, labels: np.bincount(labels)[
-                :, np.newaxis
-            ],
-        },
         hints=[
             "`X[labels == k]` is the rows of cluster k. What is their centre?",
             "Average those rows along axis 0, which leaves one value for each feature. Do so for "
@@ -185,7 +178,6 @@ EXERCISES = {
     ),
     "loop_cluster": CourseExercise(
         demand=_loops_over_centres,
-        forbidden=["clusterlesson"],
         cases=error_cases,
         reference=set_errors,
         hints=[
@@ -199,7 +191,6 @@ EXERCISES = {
         mistakes=[*ERROR_MISTAKES, _FROM_ZERO],
     ),
     "nine_combinations": CourseExercise(
-        forbidden=["clusterlesson"],
         cases=error_cases,
         reference=set_errors,
         parts=["loop_obs", "frames_obs", "groupby_obs", "frames_cluster", "groupby_cluster"],
@@ -214,13 +205,9 @@ EXERCISES = {
         ],
         mistakes=[*ERROR_MISTAKES, _FROM_ZERO],
     ),
-    "typical_distances": CourseExercise(
-        forbidden=["clusterlesson"],
+    "typical_distances": Exercise(
         cases=_typical_cases,
         reference=lambda errors, sets: np.sqrt(errors / pd.Series(sets).value_counts()),
-        steps={
-            "each set's number of rows": lambda errors, sets: pd.Series(sets).value_counts(),
-        },
         hints=[
             "How many rows has each set? `sets` has an entry for every row.",
             "`pd.Series(sets).value_counts()` counts them, and dividing one Series by another "

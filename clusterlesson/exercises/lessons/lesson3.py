@@ -45,18 +45,12 @@ def _spread_cases() -> list[Case]:
 
 
 EXERCISES = {
-    "array_mib": CourseExercise(
-        forbidden=["clusterlesson"],
+    "array_mib": Exercise(
         cases=lambda: [
             {"n": n, "d": d, "k": k}
             for n, d, k in [(1024, 64, 2), (150, 4, 2), (7291, 256, 5), (60_000, 784, 10)]
         ],
         reference=lambda n, d, k: n * d * k * 8 / 2**20,
-        steps={
-            "the number of cells in the 3-D array": lambda n, d, k: n * d * k,
-            "the number of bytes in a float64": lambda n, d, k: 8,
-            "the number of bytes in a MiB": lambda n, d, k: 2**20,
-        },
         hints=[
             "How many numbers does the array hold, and how many bytes is a float64?",
             "It holds n × d × k numbers of 8 bytes. A MiB is `2**20` bytes.",
@@ -97,16 +91,15 @@ EXERCISES = {
                 "This adds the three sizes. An array holds their product.",
                 like=lambda n, d, k: (n + d + k) * 8 / 2**20,
             ),
+            Mistake(
+                "This is X and the centres. The 3-D array holds each row's difference from each.",
+                like=lambda n, d, k: (n + k) * d * 8 / 2**20,
+            ),
         ],
     ),
-    "slowdowns": CourseExercise(
-        forbidden=["clusterlesson"],
+    "slowdowns": Exercise(
         cases=_timing_cases,
         reference=_ratios,
-        steps={
-            "each method's median time": _medians,
-            "the fastest method's median time": lambda timings: _medians(timings).min(),
-        },
         hints=[
             "First reduce each method's repeats to one number, then compare those numbers.",
             "Group by `method`, take the median of `seconds`, and divide by the smallest median.",
@@ -143,7 +136,6 @@ EXERCISES = {
         ],
     ),
     "blocked_error": CourseExercise(
-        forbidden=["clusterlesson"],
         cases=_blocked_cases,
         reference=set_errors,
         most_bytes=6 << 20,
@@ -166,13 +158,9 @@ EXERCISES = {
             ),
         ],
     ),
-    "total_squares": CourseExercise(
-        forbidden=["clusterlesson"],
+    "total_squares": Exercise(
         cases=_spread_cases,
         reference=lambda X: ((X - X.mean(axis=0)) ** 2).sum(),
-        steps={
-            "the centre: the mean of each feature": lambda X: X.mean(axis=0),
-        },
         hints=[
             "With one cluster, the centre is the mean of the rows.",
             "Subtract `X.mean(axis=0)` first, while the digits are still there, and then square.",

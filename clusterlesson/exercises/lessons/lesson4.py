@@ -112,11 +112,11 @@ def _same_groups(got: Any, expected: np.ndarray) -> bool:
     return np.array_equal(pd.factorize(np.asarray(got))[0], pd.factorize(np.asarray(expected))[0])
 
 
+_SUM_FOR_LENGTH = "This divides by the sum of the entries, and not by the length."
 _UNNORMALISED = "These look like unnormalised centres. Scale each centre to length 1, every time."
 
 EXERCISES = {
     "reduce_costs": Exercise(
-        forbidden=["clusterlesson"],
         cases=lambda: [{"cost": cost} for cost in _costs()],
         reference=_reduce,
         hints=[
@@ -148,19 +148,10 @@ EXERCISES = {
         ],
     ),
     "proves_optimal": CourseExercise(
-        forbidden=["clusterlesson", "scipy.optimize"],
+        forbidden=["scipy.optimize"],
         cases=_proof_cases,
         vary=_shifted_proof,
         reference=lambda *proof: all(_conditions(*proof)),
-        steps={
-            "the table of reduced costs": lambda cost, u, v, columns: cost - np.add.outer(u, v),
-            "a test that no reduced cost is negative": lambda cost, u, v, columns: _conditions(
-                cost, u, v, columns
-            )[0],
-            "a test that every matched cell is zero": lambda cost, u, v, columns: _conditions(
-                cost, u, v, columns
-            )[1],
-        },
         hints=[
             "Work out the reduced costs. Two things must be true of them.",
             "They are `cost - u[:, None] - v`. None may be negative, and those at "
@@ -187,14 +178,9 @@ EXERCISES = {
             ),
         ],
     ),
-    "spherical_centers": CourseExercise(
-        forbidden=["clusterlesson"],
+    "spherical_centers": Exercise(
         cases=_center_cases,
         reference=_spherical_centers,
-        steps={
-            "the length of each row": lambda X, labels: np.linalg.norm(X, axis=1, keepdims=True),
-            "the number of clusters": lambda X, labels: labels.max() + 1,
-        },
         hints=[
             "Lengths are thrown away twice: once for the rows, and once for the centres.",
             "`np.linalg.norm(X, axis=1, keepdims=True)` gives the lengths to divide by. Between "
@@ -202,8 +188,12 @@ EXERCISES = {
         ],
         mistakes=[
             Mistake(
-                "This divides by the sum of the entries, not the root of the sum of their squares.",
+                _SUM_FOR_LENGTH,
                 like=lambda X, labels: normalize(per_cluster(normalize(X, "l1"), labels), "l1"),
+            ),
+            Mistake(
+                _SUM_FOR_LENGTH,
+                like=lambda X, labels: _unit(per_cluster(X / X.sum(axis=1, keepdims=True), labels)),
             ),
             Mistake(
                 "Long rows are pulling harder than short ones. Scale the rows to length 1 first.",
@@ -223,7 +213,6 @@ EXERCISES = {
         ],
     ),
     "spherical_kmeans": CourseExercise(
-        forbidden=["clusterlesson"],
         cases=_run_cases,
         reference=lambda X, centers: list(spherical_steps(X, centers))[-1][1],
         same=_same_groups,

@@ -8,13 +8,13 @@ from sklearn.metrics.cluster import contingency_matrix
 from sklearn.preprocessing import normalize
 
 from ...accuracy import clustering_accuracy, normalized_clustering_accuracy, purity
-from .._exercise import Case, CourseExercise, Exercise, Mistake
+from .._exercise import Case, Exercise, Mistake
 from ._tables import OBLONG, SQUARE, best_pairs, labels_from
 
 
 def _p_cases() -> list[Case]:
     runs = [(0.9, [0.5, 0.6, 0.4]), (0.6, [0.5, 0.6, 0.7]), (0.3, [0.2, 0.3, 0.3, 0.1, 0.5, 0.2])]
-    runs += [(0.4, [0.7, 0.8, 0.1, 0.9]), (0.5, [0.5, 0.2, 0.1, 0.3, 0.4, 0.8, 0.2, 0.1, 0.3])]
+    runs += [(0.4, [0.7, 0.8, 0.1, 0.9]), (0.5, [0.5, 0.2, 0.1, 0.3, 0.4, 0.3, 0.2, 0.1, 0.8])]
     return [{"observed": observed, "shuffled": np.array(scores)} for observed, scores in runs]
 
 
@@ -47,10 +47,6 @@ def _rand_cases() -> list[Case]:
     return [{"table": np.array(table)} for table in tables]
 
 
-def _pairs(counts: np.ndarray) -> float:
-    return (counts * (counts - 1)).sum() / 2
-
-
 def _faulty_rand(table: np.ndarray, fault: str) -> float:
     def pairs(sizes: np.ndarray) -> float:
         others = sizes if fault == "self" else sizes - 1
@@ -62,9 +58,9 @@ def _faulty_rand(table: np.ndarray, fault: str) -> float:
     if fault == "plain":
         return (total + 2 * both - either) / total
     expected = pairs(table.sum(axis=1)) * pairs(table.sum(axis=0)) / total
-    most = either if fault == "not halved" else either / 2
-    if fault == "all pairs":
-        most = total
+    larger = max(pairs(table.sum(axis=1)), pairs(table.sum(axis=0)))
+    wrong_most = {"not halved": either, "all pairs": total, "larger": larger, "one": 1}
+    most = wrong_most.get(fault, either / 2)
     below = most if fault == "above only" else most - expected
     return (both - expected) / below
 
@@ -78,6 +74,9 @@ _RAND_FAULTS = {
     "above only": "Subtract the expected pairs below the line too, so that the best score is 1.",
     "all pairs": "Below the line goes the mean of the same-class and same-cluster pairs, less the "
     "expected, and not the number of all pairs.",
+    "larger": "Take the mean of the same-class and same-cluster pairs, and not the larger.",
+    "one": "These are counts of pairs, so the best is not 1. It is the mean of the same-class and "
+    "same-cluster pairs.",
     "not halved": "Take the mean of the same-class and same-cluster pairs: halve their sum.",
 }
 _STILL_THE_REPLY = (
@@ -86,21 +85,9 @@ _STILL_THE_REPLY = (
 )
 
 EXERCISES = {
-    "p_value": CourseExercise(
-        forbidden=["clusterlesson"],
+    "p_value": Exercise(
         cases=_p_cases,
         reference=lambda observed, shuffled: (1 + sum(shuffled >= observed)) / (1 + len(shuffled)),
-        steps={
-            "the number of shuffles that do at least as well": lambda observed, shuffled: sum(
-                shuffled >= observed
-            ),
-            "the labellings that do as well, with the real one": lambda observed, shuffled: (
-                1 + sum(shuffled >= observed)
-            ),
-            "the number of all labellings, the real one included": lambda observed, shuffled: (
-                1 + len(shuffled)
-            ),
-        },
         hints=[
             "Count the shuffles that did at least as well as the real labels.",
             "That count is `(shuffled >= observed).sum()`. Add 1 to it, and 1 to the number of "
@@ -132,6 +119,12 @@ EXERCISES = {
                 like=lambda observed, shuffled: np.mean(shuffled <= observed),
             ),
             Mistake(
+                "This compares the mean of the shuffles. Compare each, and count.",
+                like=lambda observed, shuffled: (
+                    (1 + (shuffled.mean() >= observed)) / (1 + len(shuffled))
+                ),
+            ),
+            Mistake(
                 "This is a count. Make it a share of all the labellings.",
                 like=lambda observed, shuffled: 1 + sum(shuffled >= observed),
             ),
@@ -142,19 +135,12 @@ EXERCISES = {
             ),
         ],
     ),
-    "one_cluster_accuracy": CourseExercise(
-        forbidden=["clusterlesson"],
+    "one_cluster_accuracy": Exercise(
         cases=lambda: [
             {"labels_true": np.array(list(text))}
             for text in ("aab", "abbbc", "xyzzyzz", "aabb", "pqrrrqsrq")
         ],
         reference=lambda true: clustering_accuracy(true, np.zeros(len(true))),
-        steps={
-            "the size of the largest class": lambda true: np.unique(true, return_counts=True)[
-                1
-            ].max(),
-            "the number of rows": len,
-        },
         hints=[
             "The table has a single column. Which class does the matching give it?",
             "`np.unique(labels_true, return_counts=True)` counts the classes. Take the largest.",
@@ -169,22 +155,18 @@ EXERCISES = {
                 like=lambda true: np.mean(true == true[0]),
             ),
             Mistake(
+                "This takes the class whose name sorts last. You need the one with the most rows.",
+                like=lambda true: np.mean(true == max(true)),
+            ),
+            Mistake(
                 "This divides by the number of classes. Divide by the number of rows.",
                 like=lambda true: np.unique(true, return_counts=True)[1].max() / len(set(true)),
             ),
         ],
     ),
-    "purity": CourseExercise(
-        forbidden=["clusterlesson"],
+    "purity": Exercise(
         cases=lambda: [labels_from(table) for table in SQUARE + OBLONG],
         reference=purity,
-        steps={
-            "the number of rows": lambda true, pred: len(true),
-            "the number of clusters": lambda true, pred: len(set(pred)),
-            "the count of each cluster's largest class": lambda true, pred: contingency_matrix(
-                true, pred
-            ).max(axis=0),
-        },
         hints=[
             "Start from the count table. No matching is needed.",
             "With classes down and clusters across, each cluster's largest class is the maximum "
@@ -223,15 +205,9 @@ EXERCISES = {
             ),
         ],
     ),
-    "normalized_accuracy": CourseExercise(
-        forbidden=["clusterlesson"],
+    "normalized_accuracy": Exercise(
         cases=_table_cases,
         reference=lambda table: normalized_clustering_accuracy(*labels_from(table).values()),
-        steps={
-            "the number of classes": len,
-            "the table of recalls": lambda table: normalize(table, "l1"),
-            "the sum of the best matching's recalls": _recall_sum,
-        },
         hints=[
             "Turn the counts into recalls first, and only then look for the best matching.",
             "Divide by `table.sum(axis=1, keepdims=True)`, run `linear_sum_assignment` on the "
@@ -267,22 +243,10 @@ EXERCISES = {
             ),
         ],
     ),
-    "adjusted_rand": CourseExercise(
-        forbidden=["clusterlesson", "sklearn"],
+    "adjusted_rand": Exercise(
+        forbidden=["sklearn"],
         cases=_rand_cases,
         reference=lambda table: adjusted_rand_score(*labels_from(table).values()),
-        steps={
-            "the number of pairs that share a class and a cluster": _pairs,
-            "the number of pairs that share a class": lambda table: _pairs(table.sum(axis=1)),
-            "the number of pairs that share a cluster": lambda table: _pairs(table.sum(axis=0)),
-            "the number of all pairs": lambda table: _pairs(table.sum()),
-            "the number of shared pairs that chance would give": lambda table: (
-                _pairs(table.sum(axis=1)) * _pairs(table.sum(axis=0)) / _pairs(table.sum())
-            ),
-            "the mean of the same-class and same-cluster pairs": lambda table: (
-                (_pairs(table.sum(axis=1)) + _pairs(table.sum(axis=0))) / 2
-            ),
-        },
         hints=[
             "Write a small function for m(m - 1)/2. It works on a whole array at once.",
             "Apply it to the cells, to `table.sum(axis=1)`, to `table.sum(axis=0)` and to "

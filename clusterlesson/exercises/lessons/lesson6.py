@@ -8,7 +8,7 @@ from scipy.special import comb
 from sklearn.metrics import rand_score, silhouette_samples
 from sklearn.metrics.cluster import contingency_matrix
 
-from .._exercise import Case, CourseExercise, Exercise, Mistake
+from .._exercise import Case, Exercise, Mistake
 from ._tables import labels_from, uneven_labels
 from .lesson2 import per_cluster
 
@@ -94,10 +94,6 @@ def _pair_shares(own: np.ndarray, predicted: np.ndarray, less: int = 1) -> np.nd
     return (counts * (counts - less)).sum(axis=1) / (sizes * (sizes - less))
 
 
-def _kept_pairs(own: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    return comb(contingency_matrix(own, predicted), 2).sum(axis=1)
-
-
 def _pooled_share(own: np.ndarray, predicted: np.ndarray) -> float:
     sizes = np.bincount(own)
     return np.average(_pair_shares(own, predicted), weights=sizes * (sizes - 1))
@@ -111,7 +107,6 @@ def _largest_piece(own: np.ndarray, predicted: np.ndarray, together: int) -> flo
 
 EXERCISES = {
     "gap_choice": Exercise(
-        forbidden=["clusterlesson"],
         cases=_gap_cases,
         reference=lambda gap, error: _first_k(gap, error[1:]),
         hints=[
@@ -155,7 +150,7 @@ EXERCISES = {
         ],
     ),
     "silhouettes": Exercise(
-        forbidden=["clusterlesson", "sklearn"],
+        forbidden=["sklearn"],
         cases=_silhouette_cases,
         reference=silhouette_samples,
         hints=[
@@ -169,18 +164,7 @@ EXERCISES = {
             for fault, advice in _SILHOUETTE_FAULTS.items()
         ],
     ),
-    "prediction_strength": CourseExercise(
-        steps={  # an answer may count each pair once or twice
-            "the number of pairs in each own cluster": lambda own, _: comb(np.bincount(own), 2),
-            "the number of each own cluster's pairs that stay together": _kept_pairs,
-            "the number of ordered pairs in each own cluster": lambda own, _: (
-                2 * comb(np.bincount(own), 2)
-            ),
-            "each own cluster's ordered pairs that stay together": lambda own, predicted: (
-                2 * _kept_pairs(own, predicted)
-            ),
-        },
-        forbidden=["clusterlesson"],
+    "prediction_strength": Exercise(
         cases=_strength_cases,
         reference=lambda own, predicted: _pair_shares(own, predicted).min(),
         hints=[

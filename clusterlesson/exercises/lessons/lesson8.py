@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from .._exercise import Case, Exercise, Mistake
+from ._tables import best_pairs
 
 
 def _margin(correct: np.ndarray) -> float:
@@ -45,7 +46,6 @@ EXERCISES = {
             {"correct": np.arange(n) < right} for right, n in [(2, 4), (9, 10), (7, 25), (5, 5)]
         ],
         reference=_margin,
-        forbidden=["clusterlesson"],
         hints=[
             "The accuracy is the mean of `correct`, and n is its length.",
             "With `a = correct.mean()`, the part under the root is `a * (1 - a) / len(correct)`.",
@@ -62,6 +62,10 @@ EXERCISES = {
             Mistake(
                 "The margin must shrink as the rows grow in number: divide by n under the root.",
                 like=lambda correct: 1.96 * correct.std(),
+            ),
+            Mistake(
+                "This takes n to be the number of correct rows. It is the number of all the rows.",
+                like=lambda correct: 1.96 * correct.std() / np.sqrt(correct.sum()),
             ),
             Mistake(
                 "The square root is missing. It covers the whole fraction.",
@@ -105,7 +109,6 @@ EXERCISES = {
     "error_rates": Exercise(
         cases=_error_cases,
         reference=_error_rates,
-        forbidden=["clusterlesson"],
         hints=[
             "For each group, pick out its rows, and ask what share of them are not correct.",
             "`~correct` marks the misplaced rows, and the mean of booleans is a share. Loop over "
@@ -139,7 +142,6 @@ EXERCISES = {
     "best_overlaps": Exercise(
         cases=[{"table": np.array(table)} for table in _OVERLAP_TABLES],
         reference=lambda table: _jaccard(table).max(axis=1),
-        forbidden=["clusterlesson"],
         hints=[
             "A cell counts the rows in both clusters. The rows in either are the two clusters' "
             "sizes added up, less that cell.",
@@ -159,6 +161,10 @@ EXERCISES = {
             Mistake(
                 "The largest cell need not give the best overlap. Work out every overlap first.",
                 like=lambda table: _jaccard(table)[np.arange(len(table)), table.argmax(axis=1)],
+            ),
+            Mistake(
+                "This matches the clusters one to one. Here two may share their best partner.",
+                like=lambda table: _jaccard(table)[best_pairs(_jaccard(table))],
             ),
         ],
     ),

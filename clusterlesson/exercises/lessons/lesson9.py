@@ -1,5 +1,7 @@
 """The exercises of lesson 9."""
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import binom
@@ -7,12 +9,25 @@ from scipy.stats import binom
 from .._exercise import Exercise, Mistake
 
 
-def _end_p_values(counts: list[int], widths: list[float]) -> list[float]:
+def _end_p_values(counts: list[int], widths: list[float], fault: str = "") -> list[float]:
     """The p-value of the middle against the left end, and against the right."""
-    return [
-        binom.cdf(counts[1], counts[1] + counts[end], widths[1] / (widths[1] + widths[end]))
-        for end in (0, 2)
-    ]
+    p_values = []
+    for end in (0, 2):
+        wrong_tosses = {"end's rows": counts[end], "all rows": sum(counts)}
+        wrong_chances = {
+            "end's share": widths[end] / (widths[1] + widths[end]),
+            "all widths": widths[1] / sum(widths),
+            "ratio": widths[1] / widths[end],
+            "fair": 0.5,
+        }
+        tosses = wrong_tosses.get(fault, counts[1] + counts[end])
+        chance = wrong_chances.get(fault, widths[1] / (widths[1] + widths[end]))
+        p_values.append(binom.cdf(counts[1], tosses, chance))
+    return p_values
+
+
+def _uneven_p(counts: list[int], widths: list[float], fault: str = "") -> float:
+    return max(_end_p_values(counts, widths, fault))
 
 
 def _groups_left(k: int, joined: list[tuple[int, int]]) -> int:
@@ -22,6 +37,20 @@ def _groups_left(k: int, joined: list[tuple[int, int]]) -> int:
     return int(connected_components(table, directed=False)[0])
 
 
+def _paired(joined: list[tuple[int, int]]) -> list[int]:
+    return [cluster for pair in joined for cluster in pair]
+
+
+_TOSSES = "The tosses are the rows of the middle and of that one end, added up."
+_CHANCE = "The chance of heads is the middle's width, over its own and that one end's together."
+_UNEVEN_FAULTS = {
+    "fair": "This uses a fair coin. A wider bin catches more rows even on level ground.",
+    "end's rows": _TOSSES,
+    "all rows": _TOSSES,
+    "end's share": _CHANCE,
+    "all widths": _CHANCE,
+    "ratio": _CHANCE,
+}
 _BINS = [
     ([6, 1, 4], [1, 2, 1]),
     ([3, 2, 12], [1, 1, 2]),
@@ -34,6 +63,8 @@ _JOINS = [
     (4, [(0, 1), (1, 2), (0, 2)]),
     (5, [(0, 1), (2, 3), (1, 2)]),
     (6, [(0, 3), (1, 3), (4, 5)]),
+    (7, [(0, 1), (0, 2), (3, 4), (3, 5), (4, 1)]),  # a bridge, in whichever order they come
+    (5, [(1, 3), (1, 4), (2, 0), (2, 4)]),
 ]
 
 EXERCISES = {
@@ -55,20 +86,24 @@ EXERCISES = {
                 "This leaves out the count that was seen. The question is about so few or fewer.",
                 like=lambda middle, end: binom.cdf(middle - 1, middle + end, 0.5),
             ),
+            Mistake(
+                "Every row of both bins is a toss, so there are `middle + end` of them.",
+                like=lambda middle, end: binom.cdf(middle, end, 0.5),
+            ),
         ],
     ),
     "uneven_p": Exercise(
         cases=[{"counts": counts, "widths": widths} for counts, widths in _BINS],
-        reference=lambda counts, widths: max(_end_p_values(counts, widths)),
+        reference=_uneven_p,
         hints=[
             "Take one end at a time. The coin falls in the middle with the chance: the middle's "
             "width, over the two widths together.",
             "`binom.cdf(middle, middle + end, chance)` is one end's p-value. Return the larger.",
         ],
         mistakes=[
-            Mistake(
-                "This uses a fair coin. A wider bin catches more rows even on level ground.",
-                like=lambda counts, widths: max(_end_p_values(counts, [1, 1, 1])),
+            *(
+                Mistake(advice, like=partial(_uneven_p, fault=fault))
+                for fault, advice in _UNEVEN_FAULTS.items()
             ),
             Mistake(
                 "This is the smaller p-value, which a mere slope would pass. A valley lies below "
@@ -94,6 +129,19 @@ EXERCISES = {
                 "a third.",
                 like=lambda k, joined: k - len(joined),
             ),
+            Mistake(
+                "This leaves out the clusters that are in no pair. Each is a group by itself.",
+                like=lambda k, joined: _groups_left(k, joined) - (k - len(set(_paired(joined)))),
+            ),
+            Mistake(
+                "This takes all the pairs for one group, but two pairs may share no cluster.",
+                like=lambda k, joined: k - len(set(_paired(joined))) + bool(joined),
+            ),
+            Mistake(
+                "It fails only when a cluster is in several pairs. A pair must join the whole "
+                "groups that its clusters are in by then, whichever of the two comes first.",
+                when=lambda k, joined: len(set(_paired(joined))) < len(_paired(joined)),
+            ),
         ],
     ),
     "read_valleys": Exercise(
@@ -103,7 +151,7 @@ EXERCISES = {
             "Ask of each claim whether one cloud, cut by k-means, would have given the same.",
         ],
         mistakes=[
-            Mistake("Look again at (a). What does a t-test say of a cut through noise?", like="a"),
+            Mistake("Look again at (a). What does a t-test say of a mere cut?", like="a"),
             Mistake("Look again at (b). Is C separated from each of its neighbours?", like="b"),
             Mistake("Look again at (c). Can two real groups overlap?", like="c"),
             Mistake("Look again at (d). How stable was the cut through our one cloud?", like="d"),
