@@ -1,5 +1,6 @@
-"""Where this package may keep files."""
+"""Where this package may keep files, and how it writes one."""
 
+import shutil
 import uuid
 from pathlib import Path
 
@@ -25,3 +26,16 @@ def can_write(folder: Path) -> bool:
     except OSError:
         return False
     return True
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write under another name and rename, so that an interruption leaves no half of a file."""
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        partial.write_bytes(content)
+        if path.exists():
+            shutil.copymode(path, partial)  # a private file stays private
+        partial.replace(path)
+    finally:
+        if partial.exists():
+            partial.unlink()

@@ -14,6 +14,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from clusterlesson._folders import write_whole
 from clusterlesson._lessons import assignment_paths, course_paths, lesson_paths
 from clusterlesson.classroom import (
     ClassroomError,
@@ -21,7 +22,6 @@ from clusterlesson.classroom import (
     forget_widgets,
     read_notebook,
     used_stand_in,
-    write_whole,
 )
 from clusterlesson.datasets import FILES, DataError, verify
 

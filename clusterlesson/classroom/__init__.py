@@ -19,7 +19,6 @@ _HOMES = {
     "read_notebook": "_notebook",
     "run": "_site._run",
     "used_stand_in": "_notebook",
-    "write_whole": "_stamps",
 }
 
 

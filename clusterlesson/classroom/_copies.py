@@ -11,9 +11,10 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from .._folders import write_whole
 from ._errors import ClassroomError
 from ._notebook import find_course, read_notebook
-from ._stamps import is_replaceable, is_untouched, original_stamp, sources_stamp, write_whole
+from ._stamps import is_replaceable, is_untouched, original_stamp, sources_stamp
 from ._student import student_version
 
 _SOLVED = "SOLUTIONS_"

@@ -10,7 +10,6 @@ format counts as somebody's work.
 import hashlib
 import json
 import re
-import uuid
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -77,13 +76,3 @@ def is_replaceable(path: Path) -> bool:
     except OSError as error:
         return isinstance(error, FileNotFoundError)
     return _STAMP.search(content) is not None and content == stamped(content)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write under another name and rename, so that an interruption leaves no half of a file."""
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

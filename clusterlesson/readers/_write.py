@@ -4,7 +4,6 @@ import csv
 import io
 import os
 import re
-import shutil
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._data import Corpus, Table
+from .._folders import write_whole
 from ..accuracy import match_clusters
 from ._columns import unique
 from ._request import as_path, counted, listing
@@ -87,19 +87,12 @@ def _mention_apostrophes(rows: list[Sequence], file: str) -> None:
 
 
 def _replace(target: Path, content: bytes) -> None:
-    draft = target.with_name(f".clusters-{os.getpid()}.part")
     try:
-        draft.write_bytes(content)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        write_whole(target, content)
     except OSError as error:
         fault = f"{target} was not saved ({error.strerror}), and any older file is kept"
         advice = "that you may write there, and that no program has the file open"
         raise ValueError(f"{fault}. Check that the disk has room, {advice}.") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def _rows(data: Table | Corpus, clusters: np.ndarray, keep_columns: bool) -> tuple[list, str]:

@@ -138,6 +138,17 @@ def test_only_an_untouched_report_is_replaced(capsys):
     assert contents(Path()) == before
 
 
+def test_a_private_gradebook_stays_private_when_graded_again():
+    hand_in(Path("class"), {"ann.ipynb": copy_of("1")})
+    assert main(["grade", "class"]) == 0
+    Path("grades.csv").chmod(0o600)
+    private = Path("grades.csv").stat().st_mode
+    hand_in(Path("class"), {"bo.ipynb": copy_of("1")})
+    assert main(["grade", "class"]) == 0
+    assert list(rows()) == ["ann", "bo"]
+    assert Path("grades.csv").stat().st_mode == private
+
+
 def test_a_mixed_class_has_every_column_and_solutions_never_beat_own_work():
     files = {
         "ann/a.ipynb": copy_of("1"),

@@ -16,8 +16,8 @@ from typing import Any
 from openpyxl import Workbook, load_workbook
 from openpyxl.utils.escape import unescape
 
+from ..._folders import write_whole
 from .._errors import ClassroomError
-from .._stamps import write_whole
 from ._result import ELSEWHERE, HandMark, Student
 
 _WIDTHS = {

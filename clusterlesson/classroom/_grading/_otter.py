@@ -12,11 +12,12 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
+from ..._folders import write_whole
 from ..._lessons import lessons_folder
 from ...runner import why_unconfined
 from .._errors import ClassroomError
 from .._key import Key
-from .._stamps import BLANK_STAMP, is_replaceable, stamped, write_whole
+from .._stamps import BLANK_STAMP, is_replaceable, stamped
 from ._marking import mark_all
 from ._submissions import read_work
 

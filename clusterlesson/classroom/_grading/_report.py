@@ -8,11 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..._folders import can_write
+from ..._folders import can_write, write_whole
 from ...readers import csv_cell
 from .._errors import ClassroomError
 from .._key import Key, written_points
-from .._stamps import write_whole
 from ._files import REPORT_RECORD
 from ._mistakes import Tally, chart
 from ._platforms import feedback_zip

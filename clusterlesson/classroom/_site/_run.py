@@ -8,13 +8,13 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from ..._folders import can_write
+from ..._folders import can_write, write_whole
 from .._errors import ClassroomError
 from .._execute import ExecutionError, execute
 from .._handout import handout_version
 from .._markers import in_our_markers
 from .._notebook import choose, code_cells, find_course, read_notebook, used_stand_in
-from .._stamps import is_replaceable, write_whole
+from .._stamps import is_replaceable
 from ._pages import Page, index_page, notebook_page, search_page
 from ._reference import reference_notebook
 
