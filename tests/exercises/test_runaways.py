@@ -94,8 +94,9 @@ def test_a_real_kernel_survives_every_runaway_and_an_interrupt():
     try:
         run("import numpy as np, psutil; from clusterlesson.exercises import check")
         run("from clusterlesson.runner import _child; _child.MOST_BYTES = 2**29")
-        run("_child.CALL_SECONDS = 1")
         for cell, words in (RUNAWAYS | MORE_RUNAWAYS).items():
+            seconds = 1 if "finish" in words else 60  # filling the memory can take over a second
+            run(f"_child.CALL_SECONDS = {seconds}")
             assert words in run(f"{cell}\nprint(check('count_rows', f))"), cell
         run("_child.CALL_SECONDS = 600\ndef f(X):\n    while True: pass")
         client.execute("check('count_rows', f)")
