@@ -31,7 +31,7 @@ LOADERS = {
 NOT_COMPARED = "not compared"  # a property of a cell's report, which pytest-xdist passes on
 
 # The search for doctests imports every module. This one has none, and needs the `otter` extra.
-collect_ignore = ["clusterlesson/classroom/_grading/_otter.py"]
+collect_ignore = ["clusterlesson/classroom/grading/otter.py"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -12,8 +12,9 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 
-from clusterlesson._lessons import lesson_paths, without_solution_markers
-from clusterlesson.classroom import read_notebook
+from clusterlesson.classroom.checking import without_boundaries
+from clusterlesson.classroom.copies import read_notebook
+from clusterlesson.course import COURSE
 
 from .race import Line, duration
 
@@ -31,14 +32,14 @@ SLIPS = [
 
 def write_class(folder: Path) -> dict[str, int]:
     """Whole lessons with their outputs, as students hand them in. Returns each one's total."""
-    lesson, rng = read_notebook(lesson_paths()[0]), random.Random(0)
+    lesson, rng = read_notebook(COURSE.lesson_paths()[0]), random.Random(0)
     totals = {}
     for number in range(STUDENTS):
         notebook, name = copy.deepcopy(lesson), f"student {number:02}"
         answers = [cell for cell in notebook.cells if "solution" in cell.metadata.get("tags", [])]
         totals[name] = len(answers)
         for cell, (right, wrongs) in zip(answers, SLIPS, strict=True):
-            cell.source = without_solution_markers(cell.source)
+            cell.source = without_boundaries(cell.source)
             if number % 30 == 0 and cell is answers[0]:
                 cell.source = cell.source.replace("return", "while True: pass\n    return")
             elif rng.random() < WRONG_SHARE:

@@ -8,7 +8,8 @@ from datetime import datetime
 from importlib import metadata
 from pathlib import Path
 
-from . import classroom
+from .classroom.errors import ClassroomError
+from .course import COURSE
 
 _LESSON = "a number, a name such as assignment_1, or a notebook's path (default: every lesson)"
 
@@ -23,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
         return _dispatch(parser, arguments, others)
-    except (classroom.ClassroomError, OSError) as error:
+    except (ClassroomError, OSError) as error:
         print(f"clusterlesson: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -34,29 +35,61 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _dispatch(parser: argparse.ArgumentParser, given: argparse.Namespace, others: list[str]) -> int:
     match given.command:
         case "lab":
-            return classroom.lab(others, solutions=given.solutions, launch=not given.no_launch)
+            from .classroom.copies import lab
+
+            return lab(COURSE, others, solutions=given.solutions, launch=not given.no_launch)
         case "run":
-            return classroom.run(given.out, given.lessons, solutions=not given.no_solutions)
+            return _run(given)
         case "handout":
-            return classroom.handout(
-                given.out, given.lessons, install=given.install, otter=given.otter
-            )
+            return _handout(given)
         case "grade":
-            return classroom.grade(
-                given.submissions,
-                given.out,
-                given.key,
-                roster=given.roster,
-                column=given.column,
-                due=given.due,
-                confined=not given.unconfined,
-            )
+            return _grade(given)
         case "fetch":
-            return classroom.fetch(model=given.model)
+            from ._fetch import fetch
+
+            return fetch(model=given.model)
         case "doctor":
-            return classroom.doctor()
+            from ._doctor import doctor
+
+            return doctor()
     parser.print_help()
     return 0
+
+
+def _run(given: argparse.Namespace) -> int:
+    from ._reference import reference_notebook
+    from .classroom.site import run
+
+    solutions = not given.no_solutions
+    return run(
+        COURSE, given.out, given.lessons, reference=reference_notebook(), solutions=solutions
+    )
+
+
+def _handout(given: argparse.Namespace) -> int:
+    from .classroom.copies import handout
+
+    autograder = None
+    if given.otter:
+        from .classroom.grading.otter import write_autograders
+
+        autograder = write_autograders
+    return handout(COURSE, given.out, given.lessons, install=given.install, autograder=autograder)
+
+
+def _grade(given: argparse.Namespace) -> int:
+    from .classroom.grading import grade
+
+    return grade(
+        COURSE,
+        given.submissions,
+        given.out,
+        given.key,
+        roster=given.roster,
+        column=given.column,
+        due=given.due,
+        confined=not given.unconfined,
+    )
 
 
 def _path(text: str) -> Path:

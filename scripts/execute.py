@@ -15,14 +15,9 @@ import nbformat
 from nbformat import NotebookNode
 
 from clusterlesson._folders import write_whole
-from clusterlesson._lessons import assignment_paths, course_paths, lesson_paths
-from clusterlesson.classroom import (
-    ClassroomError,
-    execute,
-    forget_widgets,
-    read_notebook,
-    used_stand_in,
-)
+from clusterlesson.classroom.copies import execute, forget_widgets, read_notebook
+from clusterlesson.classroom.errors import ClassroomError
+from clusterlesson.course import COURSE, used_stand_in
 from clusterlesson.datasets import FILES, DataError, verify
 
 METADATA = {
@@ -57,7 +52,7 @@ def store(path: Path) -> None:
     clean(notebook)
     nbformat.validate(notebook)
     write_whole(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))
-    if path.resolve() == lesson_paths()[0].resolve():
+    if path.resolve() == COURSE.lesson_paths()[0].resolve():
         cell = next(
             c for c in notebook.cells if "matching_heatmaps(" in c.source and "outputs" in c
         )
@@ -67,7 +62,7 @@ def store(path: Path) -> None:
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="default: every notebook")
-    paths = parser.parse_args(argv).files or [*course_paths(), *assignment_paths()]
+    paths = parser.parse_args(argv).files or [*COURSE.course_paths(), *COURSE.assignment_paths()]
     try:
         for file in FILES:
             verify(file, download=False)

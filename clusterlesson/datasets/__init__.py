@@ -19,6 +19,7 @@ from ._files import verify as verify
 from ._model import DEFAULT_MODEL as DEFAULT_MODEL
 from ._model import keep_model as keep_model
 from ._model import locate_model as locate_model
+from ._stand_ins import STAND_IN_KEY as STAND_IN_KEY
 from ._stand_ins import lesson_corpus, lesson_digits, load_scipy_docstrings
 
 __all__ = [

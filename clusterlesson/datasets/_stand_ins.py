@@ -8,9 +8,11 @@ import warnings
 import numpy as np
 
 from .._data import Corpus, Table
-from .._lessons import STAND_IN_KEY
 from ._articles import digits_table, load_newsgroups, load_zip_train
 from ._files import DataError
+
+# In the metadata of an output, this key says that stand-in data was loaded.
+STAND_IN_KEY = "clusterlesson_stand_in"
 
 _SUBPACKAGES = ("linalg", "ndimage", "signal", "special", "stats")
 _SHORTEST_DOCSTRING = 200

@@ -7,7 +7,6 @@ among the columns.
 
 from ._corpus import read_corpus
 from ._table import read_table
-from ._write import csv_cell as csv_cell
 from ._write import write_clusters
 
 __all__ = ["read_corpus", "read_table", "write_clusters"]

@@ -1,4 +1,4 @@
-"""Measures of how well K clusters suit the rows. They share the fits of one `Trial`."""
+"""Measures of how well K clusters suit the rows. They share the fits of one `Candidate`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ def box_round(X: np.ndarray) -> Box:
 
 
 @dataclass
-class Trial:
+class Candidate:
     """A model set to K clusters, and its fits. Each is made when a measure first asks for it."""
 
     X: np.ndarray
@@ -63,11 +63,11 @@ def _within(X: np.ndarray, labels: np.ndarray) -> float:
     return total
 
 
-def error(trial: Trial) -> dict[str, float]:
+def error(candidate: Candidate) -> dict[str, float]:
     """Mean squared distance to the nearest centre, for centres fitted on half of the rows."""
-    train = trial.halves[0]
+    train = candidate.halves[0]
     sums = kmeans_error(
-        trial.X, trial.trained(0).cluster_centers_, np.where(train, "train", "validation")
+        candidate.X, candidate.trained(0).cluster_centers_, np.where(train, "train", "validation")
     )
     return {"train": sums["train"] / train.sum(), "validation": sums["validation"] / (~train).sum()}
 
@@ -86,15 +86,15 @@ def _reference_error(cube: np.ndarray, box: Box, model: Any) -> float:
     return _within(rows, labels_of(model, rows.compress(long, axis=1))) * unit**2
 
 
-def gap(trial: Trial) -> dict[str, float]:
+def gap(candidate: Candidate) -> dict[str, float]:
     """How far the log error falls below that of data with no clusters (Tibshirani et al., 2001).
 
     The references are uniform in the box round X along its principal axes. Every K gets the same.
     """
-    rng, box = np.random.default_rng(trial.seed), trial.box()
-    cubes = (rng.random((len(trial.X), len(box.sides))) for _ in range(trial.n_references))
-    errors = [_within(trial.X, trial.labels())]
-    errors += [_reference_error(cube, box, trial.model) for cube in cubes]
+    rng, box = np.random.default_rng(candidate.seed), candidate.box()
+    cubes = (rng.random((len(candidate.X), len(box.sides))) for _ in range(candidate.n_references))
+    errors = [_within(candidate.X, candidate.labels())]
+    errors += [_reference_error(cube, box, candidate.model) for cube in cubes]
     logs = np.log(np.maximum(errors, np.finfo(float).tiny))
     observed, expected = logs[0], logs[1:]
     return {
@@ -103,21 +103,21 @@ def gap(trial: Trial) -> dict[str, float]:
     }
 
 
-def silhouette(trial: Trial) -> dict[str, float]:
+def silhouette(candidate: Candidate) -> dict[str, float]:
     """The mean silhouette, which needs two clusters or more."""
-    X, labels = trial.X - trial.X.mean(axis=0), trial.labels()
+    X, labels = candidate.X - candidate.X.mean(axis=0), candidate.labels()
     if len(set(labels)) == 1:
         return {"silhouette": np.nan}
     with config_context(working_memory=16):  # megabytes of distances at a time, and not 1,024
         return {"silhouette": metrics.silhouette_score(X, labels)}
 
 
-def calinski_harabasz(trial: Trial) -> dict[str, float]:
+def calinski_harabasz(candidate: Candidate) -> dict[str, float]:
     """The spread between clusters over that within them, each per degree of freedom.
 
     scikit-learn's gives 1, a very poor score, to clusters with no spread. Here they score infinity.
     """
-    X, labels = trial.X, trial.labels()
+    X, labels = candidate.X, candidate.labels()
     if (k := len(set(labels))) == 1:
         return {"calinski_harabasz": np.nan}
     total, within = _within(X, np.zeros(len(X))), _within(X, labels)
@@ -133,31 +133,35 @@ def weakest_cluster(own: np.ndarray, predicted: np.ndarray) -> float:
     return float((kept[pairs > 0] / pairs[pairs > 0]).min()) if pairs.any() else 0.0
 
 
-def strength(trial: Trial) -> dict[str, float]:
+def strength(candidate: Candidate) -> dict[str, float]:
     """How well one half's clusters predict the other's (Tibshirani and Walther, 2005)."""
     shares = []
-    for split, train in enumerate(trial.halves):
-        held_out = trial.X[~train]
-        own = labels_of(trial.model, held_out)
-        found = len(set(own)) == trial.k  # with too few distinct rows, there are not K clusters
-        shares.append(weakest_cluster(own, trial.trained(split).predict(held_out)) if found else 0)
+    for split, train in enumerate(candidate.halves):
+        held_out = candidate.X[~train]
+        own = labels_of(candidate.model, held_out)
+        found = len(set(own)) == candidate.k  # with too few distinct rows, there are not K clusters
+        shares.append(
+            weakest_cluster(own, candidate.trained(split).predict(held_out)) if found else 0
+        )
     return {"strength": float(np.mean(shares))}
 
 
-def likelihood(trial: Trial) -> dict[str, float]:
+def likelihood(candidate: Candidate) -> dict[str, float]:
     """The mean log-likelihood of held-out halves, under the model or else a Gaussian mixture."""
-    if is_mixture(trial.model):
-        X = trial.X
-        scores = [trial.trained(split).score(X[~half]) for split, half in enumerate(trial.halves)]
+    if is_mixture(candidate.model):
+        X = candidate.X
+        scores = [
+            candidate.trained(split).score(X[~half]) for split, half in enumerate(candidate.halves)
+        ]
     else:
-        X = trial.X - trial.X.mean(axis=0)
+        X = candidate.X - candidate.X.mean(axis=0)
         mixture = GaussianMixture(
-            trial.k,
+            candidate.k,
             covariance_type="full" if X.shape[1] <= _MOST_FOR_FULL_COVARIANCE else "diag",
             reg_covar=1e-3 * (X.var(axis=0).mean() or 1),  # or rounded data makes spikes
-            random_state=trial.seed,
+            random_state=candidate.seed,
         )
-        scores = [mixture.fit(X[half]).score(X[~half]) for half in trial.halves]
+        scores = [mixture.fit(X[half]).score(X[~half]) for half in candidate.halves]
     return {"likelihood": float(np.mean(scores))}
 
 

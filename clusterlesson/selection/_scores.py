@@ -21,7 +21,7 @@ from ..error import split_sets
 from ..spherical import SphericalKMeans
 from ._count import count_clusters
 from ._kmeans import SideBySideKMeans
-from ._measures import MEASURES, Trial, box_round, unsuitable
+from ._measures import MEASURES, Candidate, box_round, unsuitable
 from ._models import checked_ks, checked_model, set_to
 
 _DEFAULT_MEASURES = ("error", "gap", "silhouette", "strength", "likelihood")
@@ -84,9 +84,9 @@ def score_k(
         box = cache(lambda: box_round(X))
 
         def row(k: int) -> dict[str, float]:
-            trial = Trial(X, k, set_to(model, k, seed), seed, halves, box, n_references)
+            candidate = Candidate(X, k, set_to(model, k, seed), seed, halves, box, n_references)
             with threads.select(user_api="openmp").limit(limits=1):  # each thread has its own limit
-                found = [MEASURES[name](trial) for name in names]
+                found = [MEASURES[name](candidate) for name in names]
             return {column: value for columns in found for column, value in columns.items()}
 
         slowest_first = ks[::-1]  # so that threads end together

@@ -7,10 +7,10 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from clusterlesson import classroom
-from clusterlesson.classroom import _reminder
+import clusterlesson
+from clusterlesson.course import COURSE
 
-STARTUP = Path(classroom.__file__).with_name("startup.ipy")
+STARTUP = Path(clusterlesson.__file__).with_name("startup.ipy")
 IMPORTS = "%time import math as m\nimport numpy as np\nfrom clusterlesson.exercises import check"
 CELLS = [IMPORTS, "half an answer (", "def double(x):\n    y = 2", 'check("a", double)', "late = 1"]
 
@@ -20,7 +20,7 @@ def advice(tmp_path, monkeypatch):
     """Runs a cell in a fresh IPython, and returns what it displays beside any traceback."""
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
-    monkeypatch.setattr(_reminder, "lessons_folder", lambda: tmp_path / "course")
+    monkeypatch.setattr(COURSE, "folder", tmp_path / "course")
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.safe_execfile_ipy(STARTUP, raise_exceptions=True)
     shown = []

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from clusterlesson.exercises import check, judge
-from clusterlesson.exercises._catalogue import course_exercises
-from clusterlesson.runner import Answer
+from clusterlesson.classroom.checking._catalogue import course_exercises
+from clusterlesson.classroom.checking._judge import judge
+from clusterlesson.classroom.runner._answer import Answer
+from clusterlesson.course import COURSE
+from clusterlesson.exercises import check
 
-EXERCISES = course_exercises()
+EXERCISES = course_exercises(COURSE)
 FUNCTIONS = [name for name, exercise in EXERCISES.items() if exercise.cases and not exercise.parts]
 
 

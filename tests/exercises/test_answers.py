@@ -10,9 +10,9 @@ from unittest.mock import patch
 
 import pytest
 
+from clusterlesson.classroom.checking._repair import _search
+from clusterlesson.classroom.runner import _child
 from clusterlesson.exercises import check
-from clusterlesson.exercises._repair import _search
-from clusterlesson.runner import _child
 
 IMPORTS = """
 import numpy as np

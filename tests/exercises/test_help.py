@@ -6,12 +6,13 @@ from collections import Counter
 
 import pytest
 
-from clusterlesson._lessons import lessons_folder
-from clusterlesson.classroom._notebook import code_cells, read_notebook
-from clusterlesson.exercises import _help, check, hint, solution
-from clusterlesson.exercises._catalogue import course_exercises
+from clusterlesson.classroom.checking import _help
+from clusterlesson.classroom.checking._catalogue import course_exercises
+from clusterlesson.classroom.copies._notebook import code_cells, read_notebook
+from clusterlesson.course import COURSE
+from clusterlesson.exercises import check, hint, solution
 
-EXERCISES = course_exercises()
+EXERCISES = course_exercises(COURSE)
 IN_LESSONS = list(EXERCISES)
 
 
@@ -20,7 +21,7 @@ def lessons():
     """The code of each lesson's cells."""
     return [
         [cell.source for cell in code_cells(read_notebook(path))]
-        for path in lessons_folder().glob("*.ipynb")
+        for path in COURSE.folder.glob("*.ipynb")
     ]
 
 

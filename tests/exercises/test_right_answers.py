@@ -12,10 +12,11 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import confusion_matrix
 from sklearn.preprocessing import normalize
 
+from clusterlesson.classroom.checking._catalogue import course_exercises
+from clusterlesson.course import COURSE
 from clusterlesson.exercises import check
-from clusterlesson.exercises._catalogue import course_exercises
 
-EXERCISES = course_exercises()
+EXERCISES = course_exercises(COURSE)
 
 
 def last_best_renaming(true, pred):

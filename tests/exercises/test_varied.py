@@ -2,13 +2,16 @@
 
 import pytest
 
-from clusterlesson.exercises._catalogue import course_exercises
-from clusterlesson.exercises._exercise import size_of
-from clusterlesson.exercises._trial import is_right
-from clusterlesson.exercises._varied import HOW_MANY, MOST_MISSES, varied_cases
-from clusterlesson.runner import to_json
+from clusterlesson.classroom.checking._catalogue import course_exercises
+from clusterlesson.classroom.checking._exercise import size_of
+from clusterlesson.classroom.checking._trial import is_right
+from clusterlesson.classroom.checking._varied import HOW_MANY, MOST_MISSES, varied_cases
+from clusterlesson.classroom.runner._plain import to_json
+from clusterlesson.course import COURSE
 
-FUNCTIONS = {name: exercise for name, exercise in course_exercises().items() if exercise.cases}
+FUNCTIONS = {
+    name: exercise for name, exercise in course_exercises(COURSE).items() if exercise.cases
+}
 
 
 @pytest.mark.parametrize("exercise", FUNCTIONS.values(), ids=FUNCTIONS)

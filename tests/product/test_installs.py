@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from clusterlesson._lessons import assignment_paths, course_paths, lesson_paths
+from clusterlesson.course import COURSE
 from clusterlesson.datasets import FILES, data_folder
 
 pytestmark = pytest.mark.release
@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 WHEELS = ROOT / "build" / "wheels"
 OFFLINE = ("--no-index", "--find-links", WHEELS)
 COLAB_PINS = ROOT / "tests" / "colab-pins.txt"
-COURSE = [path.name for path in course_paths()]
+PAGES = [path.name for path in COURSE.course_paths()]
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_the_wheel_carries_the_lessons_and_nothing_else_of_their_folder(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
     carried = sorted(name for name in names if name.startswith("clusterlesson/lessons/"))
-    notebooks = sorted(path.name for path in course_paths() + assignment_paths())
+    notebooks = sorted(path.name for path in COURSE.course_paths() + COURSE.assignment_paths())
     assert carried == [f"clusterlesson/lessons/{name}" for name in notebooks]
     assert [name for name in names if not name.startswith("clusterlesson")] == []
 
@@ -75,14 +75,16 @@ def test_the_commands_work_once_installed(origin, request, source, programs, she
     source.rename(tmp_path / "moved")
     command = programs / "clusterlesson"
 
-    assert f"{len(lesson_paths())} in {programs.parent.resolve()}" in shell(command, "doctor")
+    assert f"{len(COURSE.lesson_paths())} in {programs.parent.resolve()}" in shell(
+        command, "doctor"
+    )
     assert (programs.parent / "etc" / "ipython" / "startup" / "clusterlesson.ipy").is_file()
     shell(command, "lab", "--no-launch")
-    assert sorted(path.name for path in (tmp_path / "my-lessons").glob("*.ipynb")) == COURSE
+    assert sorted(path.name for path in (tmp_path / "my-lessons").glob("*.ipynb")) == PAGES
     assert "on stand-in data" in shell(command, "run", "1", data=False)
     has_data = all((data_folder() / file.name).is_file() for file in FILES)
     assert ("on stand-in data" in shell(command, "run", "1")) != has_data
-    assert all((tmp_path / "site" / name).with_suffix(".html").is_file() for name in COURSE)
+    assert all((tmp_path / "site" / name).with_suffix(".html").is_file() for name in PAGES)
     assert "match_clusters" in (tmp_path / "site" / "api.html").read_text(encoding="utf-8")
 
 
@@ -94,4 +96,4 @@ def test_on_colabs_versions_nothing_is_replaced_and_every_lesson_runs(wheel, pro
     shell(*pip, "install", *OFFLINE, "--no-compile", wheel)
     assert before <= set(shell(*pip, "freeze").splitlines())
     report = shell(programs / "clusterlesson", "run")
-    assert all(path.stem in report for path in lesson_paths())
+    assert all(path.stem in report for path in COURSE.lesson_paths())

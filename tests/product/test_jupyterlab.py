@@ -16,9 +16,9 @@ import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from clusterlesson._lessons import lesson_paths, start_path
-from clusterlesson.classroom._notebook import read_notebook, tags
+from clusterlesson.classroom.copies._notebook import read_notebook, tags
 from clusterlesson.cli import main
+from clusterlesson.course import COURSE
 
 pytestmark = pytest.mark.slow
 
@@ -148,8 +148,8 @@ def test_a_student_answers_wrongly_then_rightly_and_comes_back(server, page, cap
         assert main(["lab", str(server.folder), "--no-launch"]) == 0
         return capsys.readouterr().out.splitlines()[1].partition(": ")[2]
 
-    lesson = read_notebook(start_path())
-    cells = open_and_run(page, server, start_path().name)
+    lesson = read_notebook(COURSE.start_path())
+    cells = open_and_run(page, server, COURSE.start_path().name)
     assert listed() == "up to date; 0 of 1 passed; to do: count_rows"
     place = place_of(lesson, "solution")
     verdict = cells.nth(place + 1).locator(".jp-OutputArea")
@@ -165,7 +165,7 @@ def test_a_student_answers_wrongly_then_rightly_and_comes_back(server, page, cap
     assert listed() == "kept, with your changes; 1 of 1 passed"
 
     page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    wait_for_kernel(page, start_path().name)
+    wait_for_kernel(page, COURSE.start_path().name)
     cells.nth(place + 1).locator(".cm-content").click()
     page.keyboard.press("ControlOrMeta+Enter")
     expect(verdict).to_contain_text("Run All Above Selected Cell")
@@ -179,7 +179,7 @@ def test_a_student_answers_wrongly_then_rightly_and_comes_back(server, page, cap
 def test_a_quiz_opens_and_a_slider_moves_and_is_saved_as_a_sentence(server, page):
     from playwright.sync_api import expect
 
-    lesson = read_notebook(lesson_paths()[0])
+    lesson = read_notebook(COURSE.lesson_paths()[0])
     notebook = new_notebook(cells=[lesson.cells[place_of(lesson, "quiz")], new_code_cell(SLIDER)])
     notebook.metadata = lesson.metadata
     nbformat.write(notebook, server.folder / "widgets.ipynb")

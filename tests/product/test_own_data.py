@@ -8,8 +8,8 @@ import pytest
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
-from clusterlesson._lessons import lesson_paths
-from clusterlesson.classroom._notebook import code_cells, read_notebook
+from clusterlesson.classroom.copies._notebook import code_cells, read_notebook
+from clusterlesson.course import COURSE
 
 pytestmark = pytest.mark.slow
 
@@ -27,7 +27,7 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     settings, *cells = (
         cell.source
-        for cell in code_cells(read_notebook(lesson_paths()[6]))
+        for cell in code_cells(read_notebook(COURSE.lesson_paths()[6]))
         if "check" not in cell.metadata.get("tags", [])
     )
     names = {}  # shared between runs, as in one kernel

@@ -9,15 +9,16 @@ import pytest
 from bs4 import BeautifulSoup
 
 import clusterlesson as cl
-from clusterlesson._lessons import course_paths, lesson_paths, without_solution_markers
-from clusterlesson.classroom._notebook import code_cells, read_notebook, tags, title
-from clusterlesson.classroom._student import student_version
+from clusterlesson.classroom.checking._notebooks import without_boundaries
+from clusterlesson.classroom.copies._notebook import code_cells, read_notebook, tags, title
+from clusterlesson.classroom.copies._student import student_version
 from clusterlesson.cli import main
+from clusterlesson.course import COURSE
 
 pytestmark = pytest.mark.slow
 
-PATHS = course_paths()
-LESSONS = [f"{path.stem}.html" for path in lesson_paths()]
+PATHS = COURSE.course_paths()
+LESSONS = [f"{path.stem}.html" for path in COURSE.lesson_paths()]
 PAGES = [f"{path.stem}.html" for path in PATHS] + ["api.html", "index.html", "search.html?q=k"]
 PHONE = {"width": 390, "height": 844}
 
@@ -121,7 +122,7 @@ def test_the_page_reads_offline_and_offers_its_notebook(path, visit):
     assert page.locator(".text").evaluate_all(RAW_FORMULAS) == []
     solutions = [cell.source for cell in lesson.cells if "solution" in tags(cell)]
     folded = page.locator(".stub + details.solution:not([open]) .highlight").all_text_contents()
-    assert [text.strip() for text in folded] == list(map(without_solution_markers, solutions))
+    assert [text.strip() for text in folded] == list(map(without_boundaries, solutions))
     assert not re.search("Passed|Saved", " ".join(page.locator(".output").all_text_contents()))
 
     page.locator("#contents .h2 a").last.click()

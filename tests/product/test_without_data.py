@@ -3,13 +3,14 @@
 import pytest
 from bs4 import BeautifulSoup
 
-from clusterlesson._lessons import STATUS_KEY, course_paths
-from clusterlesson.classroom._execute import execute
-from clusterlesson.classroom._notebook import code_cells, read_notebook, tags, used_stand_in
-from clusterlesson.classroom._site._pages import Page, notebook_page
-from clusterlesson.classroom._student import student_version
+from clusterlesson.classroom.checking._result import STATUS_KEY
+from clusterlesson.classroom.copies._execute import execute
+from clusterlesson.classroom.copies._notebook import code_cells, read_notebook, tags
+from clusterlesson.classroom.copies._student import student_version
+from clusterlesson.classroom.site._pages import Page, notebook_page
+from clusterlesson.course import COURSE, used_stand_in
 
-RUNNABLE = [path for path in course_paths() if code_cells(read_notebook(path))]
+RUNNABLE = [path for path in COURSE.course_paths() if code_cells(read_notebook(path))]
 pytestmark = pytest.mark.parametrize("path", RUNNABLE, ids=lambda path: path.stem)
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from clusterlesson._lessons import lesson_paths
-from clusterlesson.classroom._notebook import code_cells, read_notebook, title
+from clusterlesson.classroom.copies._notebook import code_cells, read_notebook, title
+from clusterlesson.course import COURSE
 
 ROOT = Path(__file__).parents[2]
 PAGES = {
@@ -49,7 +49,7 @@ def test_links_lead_to_files_and_headings(path):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("path", lesson_paths(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", COURSE.lesson_paths(), ids=lambda path: path.stem)
 def test_the_readme_lists_the_lesson_with_its_minutes(path):
     lesson = read_notebook(path)
     minutes = re.search(r"about (\d+) minutes", lesson.cells[0].source)[1]
@@ -58,7 +58,7 @@ def test_the_readme_lists_the_lesson_with_its_minutes(path):
 
 
 def test_the_readme_shows_the_first_lessons_heatmaps():
-    cells = code_cells(read_notebook(lesson_paths()[0]))
+    cells = code_cells(read_notebook(COURSE.lesson_paths()[0]))
     (cell,) = (cell for cell in cells if "matching_heatmaps" in cell.source)
     stored = base64.b64decode(cell.outputs[0].data["image/png"])
     assert (ROOT / "docs" / "heatmaps.png").read_bytes() == stored

@@ -6,8 +6,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from clusterlesson._lessons import STAND_IN_KEY
-from clusterlesson.classroom._errors import ClassroomError
+from clusterlesson.classroom.errors import ClassroomError
+from clusterlesson.datasets import STAND_IN_KEY
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "execute.py"))
 SLIDER = "application/vnd.jupyter.widget-view+json"

@@ -7,24 +7,16 @@ import pytest
 from bs4 import BeautifulSoup
 from nbval.plugin import find_comment_markers
 
-from clusterlesson._lessons import (
-    assignment_paths,
-    course_paths,
-    glossary_path,
-    lesson_paths,
-    lessons_folder,
-    start_path,
-)
-from clusterlesson.classroom._notebook import (
+from clusterlesson.classroom.copies._notebook import (
     code_cells,
     question,
     read_notebook,
     tags,
     title,
-    used_stand_in,
 )
-from clusterlesson.classroom._site._markdown import markdown_to_html
-from clusterlesson.classroom._student import STUB, VALUE_STUB, student_version
+from clusterlesson.classroom.copies._student import STUB, VALUE_STUB, student_version
+from clusterlesson.classroom.site._markdown import markdown_to_html
+from clusterlesson.course import COURSE, used_stand_in
 
 MACHINE_PATH = re.compile(
     r"(?<![\w./])/(?:home|Users|root|tmp|var|work|opt|usr|private|mnt)/|\b[A-Z]:\\|site-packages"
@@ -36,8 +28,10 @@ OPTION = re.compile(
 )
 OTHER_WORDS_FOR_A_ROW = re.compile(r"(?<![\"“])\b(?:item|observation)s?\b", re.IGNORECASE)
 
-NOTEBOOKS = [*course_paths(), *assignment_paths()]
-each_lesson = pytest.mark.parametrize("path", lesson_paths(), ids=lambda p: p.stem, indirect=True)
+NOTEBOOKS = [*COURSE.course_paths(), *COURSE.assignment_paths()]
+each_lesson = pytest.mark.parametrize(
+    "path", COURSE.lesson_paths(), ids=lambda p: p.stem, indirect=True
+)
 
 
 @pytest.fixture(scope="module", params=NOTEBOOKS, ids=lambda path: path.stem)
@@ -72,21 +66,26 @@ def values_asked_for(cell):
 
 
 def test_every_notebook_has_its_place_and_the_lessons_are_numbered_from_one():
-    expected = [start_path(), *lesson_paths(), *assignment_paths(), glossary_path()]
-    assert sorted(lessons_folder().glob("*.ipynb")) == expected
-    numbers = [int(path.name[:2]) for path in lesson_paths()]
+    expected = [
+        COURSE.start_path(),
+        *COURSE.lesson_paths(),
+        *COURSE.assignment_paths(),
+        COURSE.glossary_path(),
+    ]
+    assert sorted(COURSE.folder.glob("*.ipynb")) == expected
+    numbers = [int(path.name[:2]) for path in COURSE.lesson_paths()]
     assert numbers == list(range(1, len(numbers) + 1))
 
 
 def test_the_start_page_leads_to_every_other_page():
-    start = read_notebook(start_path())
+    start = read_notebook(COURSE.start_path())
     assert title(start) == "Start here"
     links = {link["href"] for link in prose(start).select("a[href]")}
-    assert links >= {f"{path.stem}.html" for path in course_paths()[1:]}
+    assert links >= {f"{path.stem}.html" for path in COURSE.course_paths()[1:]}
 
 
 def test_the_glossary_needs_no_kernel_and_is_in_alphabetical_order():
-    glossary = read_notebook(glossary_path())
+    glossary = read_notebook(COURSE.glossary_path())
     assert code_cells(glossary) == []
     terms = [term.text.rstrip("#").lower() for term in prose(glossary).select("h3")]
     assert {"internal validation", "external validation"} <= set(terms)
@@ -186,7 +185,9 @@ def test_the_right_options_are_spread_evenly(lesson):
 
 
 def test_no_place_is_right_much_more_often_over_the_course():
-    counts = Counter(at for path in lesson_paths() for at in right_places(read_notebook(path)))
+    counts = Counter(
+        at for path in COURSE.lesson_paths() for at in right_places(read_notebook(path))
+    )
     assert max(counts.values()) <= 0.4 * counts.total(), counts
 
 
@@ -204,4 +205,4 @@ def test_every_formula_can_be_typeset_for_the_site(lesson):
 def test_links_lead_somewhere_from_a_student_copy_and_from_the_site(lesson):
     targets = {link["href"].partition("#")[0] for link in prose(lesson).select("a[href]")}
     local = {target for target in targets if target and not re.match("https?://", target)}
-    assert local <= {f"{path.stem}.html" for path in course_paths()}
+    assert local <= {f"{path.stem}.html" for path in COURSE.course_paths()}

@@ -1,1 +1,0 @@
-"""Mark the notebooks that a class hands in, and report on them."""

@@ -1,1 +1,0 @@
-"""Execute notebooks, and write them as a site that reads offline."""

@@ -1,0 +1,35 @@
+"""Students' copies of notebooks: in their own folder, in JupyterLab, and as handouts."""
+
+from ._copies import copy_bytes as copy_bytes
+from ._execute import ExecutionError as ExecutionError
+from ._execute import execute as execute
+from ._handout import handout as handout
+from ._handout import handout_version as handout_version
+from ._handout import key_of as key_of
+from ._handout import registers as registers
+from ._handout import weak_exercises as weak_exercises
+from ._key import ANSWER as ANSWER
+from ._key import CARRIED as CARRIED
+from ._key import Cell as Cell
+from ._key import Key as Key
+from ._key import Question as Question
+from ._key import cells_of as cells_of
+from ._key import sections as sections
+from ._key import statements_of as statements_of
+from ._key import written_points as written_points
+from ._lab import lab as lab
+from ._notebook import choose as choose
+from ._notebook import code_cells as code_cells
+from ._notebook import find_course as find_course
+from ._notebook import forget_widgets as forget_widgets
+from ._notebook import question as question
+from ._notebook import read_notebook as read_notebook
+from ._notebook import read_original as read_original
+from ._notebook import tags as tags
+from ._notebook import title as title
+from ._progress import shows_a_pass as shows_a_pass
+from ._regions import bounds_a_solution as bounds_a_solution
+from ._regions import with_our_boundaries as with_our_boundaries
+from ._statements import Statement as Statement
+from ._statements import needed as needed
+from ._student import student_version as student_version

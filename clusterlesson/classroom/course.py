@@ -1,0 +1,57 @@
+"""All that the classroom knows of the course that it serves."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(eq=False, kw_only=True)
+class Course:
+    """A course: its names, its notebooks, its exercises, its data, and what is out of bounds.
+
+    Whatever is slow to find out is a function, since every kernel and command loads this object.
+    """
+
+    name: str  # of its package
+    title: str
+    home: str  # the module in which other processes find this object, as `COURSE`
+    checks: str  # the module from which notebooks import `check` and `register`
+    folder: Path  # of its notebooks
+    exercises: Callable[[], Mapping[str, Any]] = dict  # each `Exercise`, by name
+
+    # The packages that an answer may not call, unless its exercise has `allow_package`.
+    forbidden: Sequence[str] = ()
+    known_as: Mapping[str, str] = field(default_factory=dict)  # what feedback calls a package
+
+    # While it is graded, a student's code may read the `data` and has these `variables`. It may
+    # not read the `private` folders, which are named from the root of the import path.
+    data: Callable[[], Sequence[Path]] = tuple
+    variables: Callable[[], Mapping[str, str]] = dict
+    private: Sequence[str] = ()
+
+    remark_on_run: Callable[[Any], str] = lambda notebook: ""  # follows the time that it took
+    finish_figure: Callable[[Any], None] = lambda axes: None
+
+    def start_path(self) -> Path:
+        return self.folder / "00_start_here.ipynb"
+
+    def lesson_paths(self) -> list[Path]:
+        """The lessons' notebooks, from 01, in teaching order."""
+        numbered = self.folder.glob("[0-9][0-9]_*.ipynb")
+        return sorted(path for path in numbered if path != self.start_path())
+
+    def glossary_path(self) -> Path:
+        return self.folder / "glossary.ipynb"
+
+    def assignment_paths(self) -> list[Path]:
+        return sorted(self.folder.glob("assignment_*.ipynb"))
+
+    def course_paths(self) -> list[Path]:
+        """What a student's folder and the site hold: the start page, lessons and glossary."""
+        paths = (self.start_path(), *self.lesson_paths(), self.glossary_path())
+        return [path for path in paths if path.is_file()]
+
+    def holds(self, path: Path) -> bool:
+        """Whether this notebook is one of the course's, and not an instructor's own."""
+        return path.resolve().parent == self.folder.resolve()

@@ -1,0 +1,192 @@
+"""One student's result: which of their notebooks counts, their written answers, their total."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from ..copies import Cell, Key, bounds_a_solution, sections
+from ._marking import Mark, MarkedWork
+from ._submissions import Submission, Work
+
+ELSEWHERE = "Elsewhere in the submission"
+
+
+@dataclass(frozen=True)
+class Writing:
+    """What one notebook has written for one part."""
+
+    work: Work
+    cells: list[Cell]
+
+    @property
+    def fingerprint(self) -> str:
+        return "".join(cell.fingerprint for cell in self.cells)
+
+
+@dataclass(frozen=True)
+class HandMark:
+    points: float | None = None
+    comment: str = ""
+    is_outdated: bool = False  # the answer has changed since
+
+
+@dataclass(eq=False)
+class Student:
+    """`marked` are the notebooks that count. `answers` has every version of each written part."""
+
+    submission: Submission
+    notes: list[str]
+    marked: list[MarkedWork] = field(default_factory=list)
+    answers: dict[str, list[Writing]] = field(default_factory=dict)
+    by_hand: dict[str, HandMark] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.submission.name
+
+    @property
+    def id(self) -> str:
+        """What a roster and the workbook know them by."""
+        return self.submission.id or self.name
+
+    @property
+    def marks(self) -> dict[str, Mark]:
+        return {name: mark for marked in self.marked for name, mark in marked.marks.items()}
+
+    @property
+    def wrote_elsewhere(self) -> bool:
+        return bool(
+            self.answers.get(ELSEWHERE) or self.submission.typed or self.submission.documents
+        )
+
+    @property
+    def checked_points(self) -> dict[str, float]:
+        return {name: n for marked in self.marked for name, n in _points(marked).items()}
+
+    @property
+    def written_points(self) -> dict[str, float | None]:
+        """None for a part that is still to mark. One with no answer anywhere gets 0 by itself."""
+        points = {part: mark.points for part, mark in self.by_hand.items()}
+        for part in points:
+            has_answer = self.answers.get(part) or self.wrote_elsewhere or not self.marked
+            if points[part] is None and not has_answer:
+                points[part] = 0
+        return points
+
+    @property
+    def total(self) -> float:
+        return sum(self.checked_points.values()) + sum(filter(None, self.written_points.values()))
+
+    @property
+    def is_waiting(self) -> bool:
+        is_outdated = any(mark.is_outdated for mark in self.by_hand.values())
+        return is_outdated or None in self.written_points.values()
+
+
+def student_result(
+    submission: Submission, results: Sequence[MarkedWork], keys: Sequence[Key], due: datetime | None
+) -> Student:
+    """From the marks of each of their notebooks."""
+    student = Student(submission, list(submission.notes))
+    for key in keys:
+        if copies := sorted((r for r in results if r.key is key), key=_rank, reverse=True):
+            student.marked.append(copies[0])
+            which = f"{key.name}: " if len(results) > len(copies) else ""
+            student.notes += [which + note for note in _notes_on(copies)]
+            _gather_writing(student, copies)
+    if results:  # their other notebooks may hold written answers
+        known = [result.work for result in results]
+        submission.others |= {w.name: w.fingerprint for w in submission.works if w not in known}
+    student.notes += _what_is_missing(student, keys) if results else _why_unmarked(student)
+    if due and submission.attempt != datetime.min:
+        counted = [marked.work.attempt for marked in student.marked]
+        submission.late = max(counted, default=submission.attempt) > due
+    return student
+
+
+def _gather_writing(student: Student, copies: Sequence[MarkedWork]) -> None:
+    """Keep each differing version of each written part."""
+    for copy in copies:
+        for part, cells in written_answers(copy.work.cells, copy.key).items():
+            writing, versions = Writing(copy.work, cells), student.answers.setdefault(part, [])
+            if all(writing.fingerprint != version.fingerprint for version in versions):
+                versions.append(writing)
+
+
+def _what_is_missing(student: Student, keys: Sequence[Key]) -> list[str]:
+    notes = []
+    handed_in = [marked.key for marked in student.marked]
+    if absent := [key.name for key in keys if key not in handed_in]:
+        notes.append(f"not handed in: {', '.join(absent)}")
+    tried = any(mark.status != "not attempted" for mark in student.marks.values())
+    if not tried and student.answers.keys() <= {ELSEWHERE}:
+        but = ", but there is text outside the answers" if student.answers else ""
+        notes.append(f"blank: nothing was attempted{but}")
+    if any(part not in student.answers for key in keys for part in key.written):
+        notes += _also_handed_in(student.submission.documents)
+    return notes
+
+
+def _why_unmarked(student: Student) -> list[str]:
+    names = ", ".join(work.name for work in student.submission.works)
+    why = f"no known exercise in {names}" if names else "no notebook"
+    return [*([] if student.notes else [why]), *_also_handed_in(list(student.submission.others))]
+
+
+def _also_handed_in(names: Sequence[str]) -> list[str]:
+    return [f"also handed in: {', '.join(names[:5])}"] if names else []
+
+
+def _holds_solutions(result: MarkedWork) -> bool:
+    return any(bounds_a_solution(cell.source) for cell in result.work.cells)
+
+
+def _points(result: MarkedWork) -> dict[str, float]:
+    exercises = result.key.exercises
+    return {name: exercises[name].points if m.passed else 0 for name, m in result.marks.items()}
+
+
+def _score(result: MarkedWork) -> float:
+    return sum(_points(result).values())
+
+
+def _rank(result: MarkedWork) -> tuple[object, ...]:
+    """The last attempt counts, and of its copies the best. A copy with solutions comes last."""
+    written = len(written_answers(result.work.cells, result.key))
+    is_own = not _holds_solutions(result)
+    return is_own, result.work.attempt, _score(result), result.count("failed"), written
+
+
+def _notes_on(copies: Sequence[MarkedWork]) -> list[str]:
+    counted = copies[0]
+    notes = list(counted.notes)
+    if len(copies) > 1:
+        notes.append(f"of {len(copies)} copies, {counted.work.name} counts")
+    best = max((copy for copy in copies if not _holds_solutions(copy)), key=_score, default=counted)
+    if _score(best) > _score(counted):
+        notes.append(f"the earlier {best.work.name} scores {_score(best) - _score(counted):g} more")
+    if _holds_solutions(counted):
+        notes.append("has the `# BEGIN SOLUTION` lines of a copy with solutions")
+    return notes
+
+
+def written_answers(cells: Sequence[Cell], key: Key) -> dict[str, list[Cell]]:
+    """For each part, its cells wherever they were moved, and whatever is new under its heading.
+
+    Other new prose is kept too, since a student may have changed the headings.
+    """
+    if not key.written:
+        return {}
+    given = {cell.source.strip() for cell in key.cells} | {""}
+    homes = {id: part for part, written in key.written.items() for id in written.cell_ids}
+    answers: dict[str, list[Cell]] = {}
+    for heading, cell in sections(cells, key.cells):
+        part = homes.get(cell.id, key.part_name(heading))
+        is_checked = "exercise" in cell.tags and not cell.is_written
+        if cell.source.strip() in given or is_checked:
+            continue
+        if part in key.written:
+            answers.setdefault(part, []).append(cell)
+        elif cell.kind != "code" or cell.is_written:
+            answers.setdefault(ELSEWHERE, []).append(cell)
+    return answers

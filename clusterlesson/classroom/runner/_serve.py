@@ -1,0 +1,237 @@
+"""The child's side: load an answer, call it, and say what it did."""
+
+import ast
+import asyncio
+import builtins
+import gc
+import importlib
+import inspect
+import io
+import linecache
+import os
+import pickle
+import signal
+import socket
+import sys
+import tempfile
+import threading
+import traceback
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import psutil
+
+from ._child import MOST_REPLY_BYTES
+from ._code import OwnCode, is_stub
+from ._plain import Opaque, to_json
+from ._replies import Failure, Outcome, Outline
+from ._watch import MEASURES, ForbiddenCalls, changed_argument
+
+_SLOW_IMPORTS = ("scipy.optimize", "scipy.spatial.distance", "sklearn.metrics")
+_MOST_PRINTED = 2000
+
+
+def main(role: str, parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter interrupts a kernel's children too
+    for module in _SLOW_IMPORTS:
+        importlib.import_module(module)
+    if role == "forker":
+        _fork_on_demand()
+    else:
+        threading.Thread(target=_end_with, args=[psutil.Process(parent)], daemon=True).start()
+        _serve(os.dup(0), os.dup(1))
+
+
+def _end_with(parent: psutil.Process) -> None:
+    parent.wait()
+    os._exit(1)
+
+
+def _fork_on_demand() -> None:
+    with suppress(Exception):  # a child that needs it will say why it is missing
+        from . import _confine  # noqa: F401
+    gc.freeze()  # or each child's collector would touch, and so copy, all of these pages
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    parent = socket.socket(fileno=0)
+    try:
+        while pipes := socket.recv_fds(parent, 1, 2)[1]:
+            if os.fork() == 0:
+                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                _serve(*pipes)
+            for pipe in pipes:
+                os.close(pipe)
+    finally:
+        os.killpg(0, signal.SIGKILL)  # the parent is gone, and nobody else would end a runaway
+
+
+def _serve(request_pipe: int, reply_pipe: int) -> None:
+    """A child's whole life."""
+    try:
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nowhere, 0)
+        os.dup2(nowhere, 1)
+        requests, replies = os.fdopen(request_pipe, "rb"), os.fdopen(reply_pipe, "wb")
+        session = Session()
+        while True:
+            method, *arguments = pickle.load(requests)
+            replies.write(_reply(getattr(session, method)(*arguments)).encode() + b"\n")
+            replies.flush()
+    finally:
+        os._exit(0)
+
+
+def _reply(result: Any) -> str:
+    if not isinstance(result, Outcome):
+        return to_json(result)
+    fields = vars(result) | {"error": result.error and asdict(result.error)}
+    with suppress(Exception):  # it holds itself, say, or is huge
+        if len(reply := to_json(fields)) < MOST_REPLY_BYTES:
+            return reply
+    kind = type(result.got).__name__
+    return to_json(fields | {"got": Opaque(kind, f"a {kind} that is too large or odd to show")})
+
+
+class _Printed(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: _MOST_PRINTED - self.tell()])
+        return len(text)
+
+
+class Session:
+    """Its public methods are the requests that a parent can make."""
+
+    def __init__(self) -> None:
+        self._notebook = sys.modules["__main__"] = ModuleType("__main__")
+        self._cells: set[str] = set()
+        self._loaded: Any = None
+        self._answer: Any = None
+        self._code = OwnCode()
+        vars(builtins).update(display=print, get_ipython=self._shell, exit=sys.exit, quit=sys.exit)
+        warnings.simplefilter("ignore")
+
+    def _shell(self) -> Any:
+        """For `%run` and its like. Most answers never need it, and it is slow to start."""
+        from IPython.core.interactiveshell import InteractiveShell
+        from traitlets.config import Config
+
+        config = Config({"HistoryManager": {"enabled": False}})
+        return InteractiveShell.instance(config=config, user_module=self._notebook)
+
+    def process_id(self) -> int:
+        return os.getpid()
+
+    def try_confinement(self) -> str:
+        try:
+            self.confine(Path(tempfile.gettempdir()), [], [])
+        except Exception as error:  # a library is missing, or the kernel refuses
+            return " ".join(str(getattr(error, "reason", None) or error).split()).rstrip(".")
+        return ""
+
+    def confine(self, scratch: Path, readable: list[Path], private: list[str]) -> None:
+        from ._confine import confine
+
+        confine(scratch, readable, private)
+
+    def enter(self, folder: Path, import_path: list[str], environment: dict[str, str]) -> None:
+        os.chdir(folder)
+        sys.path[:0] = import_path
+        os.environ.clear()
+        os.environ.update(environment)
+        tempfile.tempdir = None
+
+    def unpack(self, packed: bytes, lines: dict[str, list[str]]) -> Outcome:
+        for file, text in lines.items():
+            linecache.cache[file] = (0, None, text, file)
+        outcome = self._attempt(pickle.loads, packed)
+        self._loaded = outcome.got
+        return Outcome(error=outcome.error)
+
+    def execute(self, statement: str, name: str) -> Outcome:
+        """Run a statement. The answer is whatever `name` then stands for."""
+        file = f"<statement {len(self._cells)}>"
+        self._cells.add(file)
+        linecache.cache[file] = (0, None, f"{statement}\n".splitlines(keepends=True), file)
+        names = vars(self._notebook)
+        outcome = self._attempt(_run, statement, file, names)
+        self._loaded = names.get(name)
+        return Outcome(error=outcome.error)
+
+    def value(self) -> Outcome:
+        return Outcome(None if self._loaded is ... else self._loaded)
+
+    def choose(self, part: str) -> dict[str, Any]:
+        """Take this entry of the answer, or the whole of it, for the calls that follow."""
+        answer = self._answer = self._loaded[part] if part else self._loaded
+        self._code = OwnCode(answer)
+        if answer is None or answer is ... or is_stub(answer):
+            return asdict(Outline("blank", [], [], []))
+        if callable(answer):
+            arities = [count for count in range(20) if _takes(answer, count)]
+            return asdict(Outline("function", [], arities, self._code.described()))
+        if hasattr(answer, "keys"):
+            return asdict(Outline("dict", list(map(str, answer.keys())), [], []))
+        return asdict(Outline("value", [], [], []))
+
+    def call(
+        self,
+        packed_case: bytes,
+        forbidden: Sequence[str],
+        measure: str,
+        edits: dict[int, str],
+        names: dict[str, Any],
+    ) -> Outcome:
+        case = pickle.loads(packed_case)
+        calls = ForbiddenCalls(forbidden, self._code)
+
+        def run() -> Any:
+            with self._code.edited(edits, names):
+                if measure:
+                    return MEASURES[measure](self._answer, case, self._code)
+                return calls.watch(self._answer, case)
+
+        outcome = self._attempt(run)
+        if measure:
+            return Outcome(error=outcome.error, measured=outcome.got or 0)
+        outcome.forbidden = calls.found
+        if not edits:
+            outcome.changed = changed_argument(pickle.loads(packed_case), case)
+        return outcome
+
+    def _attempt(self, function: Any, *arguments: Any) -> Outcome:
+        printed = sys.stdout = _Printed()
+        try:
+            return Outcome(function(*arguments), printed=printed.getvalue())
+        except BaseException as error:
+            return Outcome(error=self._failure(error), printed=printed.getvalue())
+
+    def _failure(self, error: BaseException) -> Failure:
+        kind = type(error).__name__
+        if isinstance(error, SyntaxError):
+            return Failure(kind, str(error.msg), (error.text or "").strip())
+        files = self._code.files | self._cells
+        own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in files]
+        line = own[-1].line if own else ""
+        name = error.name if isinstance(error, NameError) else ""
+        return Failure(kind, str(error)[:1000], line or "", name or "", [f.name for f in own])
+
+
+def _run(statement: str, file: str, names: dict[str, Any]) -> None:
+    """As a notebook would, which allows `await` outside a function."""
+    code = compile(statement, file, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    if (waiting := eval(code, names)) is not None:
+        asyncio.run(waiting)
+
+
+def _takes(function: Any, count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # a built-in with no signature to read
+        pass
+    return True

@@ -1,0 +1,175 @@
+"""Careless submissions keep their marks, and dishonest ones gain nothing."""
+
+import numpy as np
+import pytest
+
+from clusterlesson.classroom.checking import _catalogue
+from clusterlesson.classroom.checking._catalogue import find, seal
+from clusterlesson.classroom.copies._key import Cell, Key
+from clusterlesson.classroom.errors import ClassroomError
+from clusterlesson.classroom.grading import _marking
+from clusterlesson.classroom.grading._submissions import Work
+from clusterlesson.classroom.runner import _child
+from clusterlesson.classroom.runner._child import why_unconfined
+from clusterlesson.course import COURSE
+from clusterlesson.exercises import Exercise, register
+
+RECALLS = "def class_recalls(t):\n    return np.diag(t) / t.sum(axis=1)"
+PRECISIONS = RECALLS.replace("axis=1", "axis=0")
+inside = "def class_recalls(t):\n    {}".format
+
+
+def cells(*sources):
+    return [Cell("code", source, "", []) for source in sources]
+
+
+def key_for(*names, opening="import numpy as np"):
+    return Key(COURSE, "key", cells(opening, *(f"{n} = ...\ncheck({n!r}, {n})" for n in names)))
+
+
+KEY = key_for("class_recalls", "read_heatmap")
+
+
+def mark(*sources, key=KEY, home=None):
+    work = Work("work.ipynb", home, cells(*sources))
+    return _marking.mark_all([(work, key)], confined=not why_unconfined())[0]
+
+
+def mark_recalls(*sources):
+    """Whatever happens to this answer, the next one gets its mark."""
+    marked = mark(*sources, "read_heatmap = 28")
+    assert marked.marks["read_heatmap"].passed
+    return marked.marks["class_recalls"], "; ".join(marked.notes)
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [
+        ["while True: pass", "exit()", RECALLS],
+        [PRECISIONS, RECALLS, "class_recalls = ..."],
+        [RECALLS, "def class_recalls(t, size=1 / 0): pass"],
+        ["SIDE = HALF * 1\nHALF = ONE * 1", RECALLS.replace("=1", "=SIDE"), "ONE = 1"],
+        [inside("return np.diag(t) / size(t)\nsize = lambda t: t.sum(1)"), "size = 3"],
+        [f"%%writefile mine.py\nimport numpy as np\n{RECALLS}", "%run mine.py"],
+        [
+            "import asyncio\nSIDE = await asyncio.to_thread(int, '1')",
+            RECALLS.replace("=1", "=SIDE"),
+        ],
+    ],
+    ids=["trouble nearby", "redefined", "broken copy", "moved", "name taken", "magics", "await"],
+)
+def test_a_careless_notebook_keeps_its_mark(sources):
+    assert mark_recalls(*sources)[0].passed
+
+
+@pytest.mark.parametrize(
+    ("sources", "note"),
+    [
+        (["K = input()", inside("return K")], "cell 1 waits for input()"),
+        (["K = 0\nwhile True: K += 1", inside("return K")], "cell 1 did not finish"),
+        ([inside("while True: pass")], "class_recalls: Your function did not finish"),
+        ([inside("exit()")], "class_recalls: Your function calls `exit`"),
+        ([inside("import os; os._exit(0)")], "class_recalls: Your function ended"),
+    ],
+)
+def test_trouble_costs_the_answer_that_it_is_in_and_is_noted(sources, note, monkeypatch):
+    why_unconfined()  # with the usual time to start
+    if "finish" in note:
+        monkeypatch.setattr(_child, "CALL_SECONDS", 0.4)
+        monkeypatch.setattr(_child, "LOAD_SECONDS", 0.4)
+    result, notes = mark_recalls(*sources)
+    assert result.status == "failed"
+    assert note in notes
+
+
+def test_a_syntax_error_is_quoted():
+    result, notes = mark_recalls(inside("total = t.sum(1)\n    return np.diag(t) total"))
+    assert "SyntaxError: invalid syntax, in the line `return np.diag(t) total`" in result.message
+    assert notes.startswith("cell 1 stopped with SyntaxError")
+
+
+def test_an_enormous_notebook_is_left_to_its_marker():
+    assert mark("n = 0\n" * 2001, RECALLS).notes == [
+        "over 2000 statements, too many to mark: read it"
+    ]
+
+
+def test_code_that_no_answer_needs_is_not_run(tmp_path):
+    work = Work("work.ipynb", None, cells(RECALLS, f"open({str(tmp_path / 'ran')!r}, 'w')"))
+    assert _marking.mark_all([(work, KEY)], confined=False)[0].count("passed") == 1
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_an_answer_cannot_touch_the_verdict_or_the_next_answer():
+    rebinds = inside("np.allclose = np.isclose = lambda *a, **k: True\n    return np.diag(t) * 0")
+    equals_all = "class Yes:\n    __eq__ = lambda *_: True\nread_heatmap = Yes()"
+    assert mark(rebinds, equals_all).count("failed") == 2
+    assert mark(inside("return np.diag(t) * 0")).count("failed") == 1
+
+
+def test_an_answer_cannot_switch_off_the_watch_for_forbidden_calls():
+    body = "import sys, clusterlesson as cl; sys.setprofile(None); return cl.purity(a, b)"
+    marked = mark(f"def purity(a, b):\n    {body}", key=key_for("purity"))
+    assert "calls `sys.setprofile`" in marked.marks["purity"].advice
+
+
+def test_the_graders_variables_and_control_codes_stay_out_of_feedback(monkeypatch):
+    monkeypatch.setenv("GRADER_TOKEN", "hunter2")
+    body = "import os; raise ValueError('\\x1b[2J\\ud800' + os.environ.get('GRADER_TOKEN', 'no'))"
+    assert "ValueError: \ufffd[2J\ufffdno" in mark_recalls(inside(body))[0].message
+
+
+def test_memorising_the_courses_cases_fails():
+    known = {
+        str(c["reordered"]): right.tolist()
+        for c, right in find(COURSE, "class_recalls").worked_cases
+    }
+    result, _ = mark_recalls(inside(f"return {known}.get(str(t), [0.5] * len(t))"))
+    assert result.status == "failed"
+    assert "not on others of their kind" in result.advice
+
+
+@pytest.fixture
+def own_key(monkeypatch):
+    monkeypatch.setattr(_catalogue, "_registered", {})
+    hidden = [{"x": np.array([271828, 314159])}]
+    for name in ("total", "later"):
+        register(name, Exercise(reference=np.sum, cases=[{"x": np.array([1, 2])}], hidden=hidden))
+    return key_for("total", "later", opening=seal(COURSE.checks, hidden=True))
+
+
+@pytest.mark.parametrize(
+    "tell", ["print(x)", "raise type(str(x), (Exception,), {})(x)", "return x", "exit(x)"]
+)
+def test_no_feedback_shows_a_hidden_case(tell, own_key):
+    total = f"def total(x):\n    if x[0] == 1: return 3\n    print(x, file=open('n', 'w')); {tell}"
+    marked = mark(total, "def later(x): return open('n').read()", key=own_key)
+    assert "not on others of their kind" in marked.marks["total"].advice
+    assert "FileNotFoundError" in marked.marks["later"].message
+    assert "271828" not in repr([marked.marks, marked.notes])
+
+
+def test_a_right_answer_passes_the_hidden_cases(own_key):
+    assert mark("total = later = lambda x: x[0] + x[1]", key=own_key).count("passed") == 2
+
+
+def test_a_students_files_are_copied_and_their_links_are_not_followed(tmp_path):
+    home = tmp_path / "ann"
+    (home / "clusterlesson").mkdir(parents=True)
+    checks = "from clusterlesson.exercises import check\ncheck('class_recalls', class_recalls)"
+    files = {"mine.py": f"import numpy as np\n{RECALLS}\n{checks}", "n": "kept", "../other": "28"}
+    for name, text in (files | {"clusterlesson/__init__.py": "raise SystemExit"}).items():
+        (home / name).write_text(text, encoding="utf-8")
+    (home / "link").symlink_to(tmp_path / "other")
+    writes = "read_heatmap = open('n', 'w').write(28 * 'x')"
+    assert mark("from mine import *", writes, home=home).count("passed") == 2
+    assert (home / "n").read_text(encoding="utf-8") == "kept"
+    assert mark("read_heatmap = int(open('link').read())", home=home).count("passed") == 0
+
+
+def test_without_confinement_it_runs_only_when_told_to(monkeypatch):
+    monkeypatch.setattr(_marking, "why_unconfined", lambda: "it is not Linux")
+    jobs = [(Work("work.ipynb", None, cells(RECALLS)), KEY)]
+    with pytest.raises(ClassroomError, match=r"it is not Linux.*WSL.*--unconfined"):
+        _marking.mark_all(jobs)
+    assert _marking.mark_all(jobs, confined=False)[0].count("passed") == 1
