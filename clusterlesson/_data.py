@@ -27,6 +27,7 @@ class Origin:
     identifiers: list[str]  # the columns that name the rows
     lines: np.ndarray  # each row's line in a spreadsheet, which shows where blank rows were
     sep: str
+    coded: dict[str, np.ndarray]  # by column, the rows that hold a code for "no answer"
 
     def cells(self) -> dict[str, np.ndarray]:
         """Each column as it was written. Few callers need them, so they are parsed on demand."""
@@ -45,9 +46,12 @@ class _Rows:
     @cached_property
     def cells(self) -> pd.DataFrame:
         """Every column of the source as text, with None for a gap, and a row for each of `ids`."""
+        if self._origin is None:
+            return pd.DataFrame(index=range(len(self.ids)), columns=[], dtype=object)
         found = {}
-        for name, column in (self._origin.cells() if self._origin else {}).items():
-            texts = [cell.strip() for cell in column[self.ids]]
+        for name, column in self._origin.cells().items():
+            coded = np.isin(self.ids, self._origin.coded.get(name, []))
+            texts = [cell.strip() for cell in np.where(coded, "", column[self.ids])]
             found[name] = [None if is_missing(text) else text for text in texts]
         return pd.DataFrame(found, index=range(len(self.ids)), dtype=object)
 

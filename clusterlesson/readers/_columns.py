@@ -15,6 +15,7 @@ import pandas as pd
 
 from .._data import Origin, is_missing
 from . import _dialect
+from ._codes import find_codes
 from ._dialect import ONE_COLUMN, SPACES, Dialect, fold
 from ._margins import MOST_NOTES, first_note
 from ._numbers import PADDED
@@ -186,6 +187,31 @@ class Columns:
         self.rows = rows[:end]
         self.values = [column[:end] for column in values]
         self.totals: list[int] = []  # the positions of rows that sum up others
+        self.coded = self._blank_codes()
+
+    def _blank_codes(self) -> dict[str, np.ndarray]:
+        """Empty the cells that `missing=` names, and return their positions, by column."""
+        request = self.request
+        codes = {}
+        if request.codes:  # customer 99 is a customer, and the document "99" a document
+            chosen = {self.label, *(self.find(key, "columns") for key in request.columns or [])}
+            answers = (i for i in range(len(self.names)) if i != self.text)
+            codes = {i: request.codes for i in answers if i in chosen or not self.is_identifier(i)}
+        for key, own in request.column_codes.items():
+            codes[self.find(key, "missing")] = own
+        coded = {}
+        for i, column in ((i, self.values[i]) for i in codes):
+            found = find_codes(column, codes[i])
+            if found.any():
+                self.values[i] = np.where(found, "" if column.dtype == object else np.nan, column)
+                coded[self.names[i]] = np.flatnonzero(found)
+        if coded and request.codes:
+            cells = counted(sum(map(len, coded.values())), "cell")
+            request.notes.append(
+                f"read {cells} as missing, under {listing([*coded])}. If a code is a real value in "
+                "one of those columns, give missing= a dict of each column's codes."
+            )
+        return coded
 
     def find(self, key: object, argument: str) -> int:
         """The position of the column that `argument=key` means."""
@@ -257,7 +283,8 @@ class Columns:
         unusable[self.totals] = True
         ids, lost = np.flatnonzero(~unusable), np.flatnonzero(unusable)
         sep = "," if self.sep in (SPACES, ONE_COLUMN) else self.sep
-        origin = Origin(self.names, self.parse, self.index, [*self.identifiers()], self.rows, sep)
+        identifiers = [*self.identifiers()]
+        origin = Origin(self.names, self.parse, self.index, identifiers, self.rows, sep, self.coded)
         return {
             "name": self.request.name,
             "ids": ids,
@@ -273,12 +300,13 @@ class Columns:
         if 2 * len(lost) > len(self.rows):
             where += f" The emptiest, {self.names[worst[0]]!r}, lacks {gaps[worst[0]].sum():,}: "
             where += "you can do without it by changing columns= or label=."
-        if self.request.missing == "error":
+        if self.request.if_missing == "error":
+            argument = "missing" if isinstance(self.request.missing, str) else "if_missing"
             column = self.names[min(i for i in gaps if gaps[i][lost[0]])]
             raise ValueError(
                 f"row {self.rows[lost[0]]:,}{self.quote(lost[:1])}, column {column!r} has no "
                 f"value: it is empty, infinite, or a mark such as n/a. Values are missing in "
-                f'{share}, {where} Fill them in, or pass missing="drop" to leave those rows out.'
+                f'{share}, {where} Fill them in, or pass {argument}="drop" to leave those rows out.'
             )
         if len(lost) + len(self.totals) == len(self.rows):
             raise ValueError(f"every row has a missing value, {where}")

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .._data import Corpus
+from ._codes import Codes
 from ._columns import Columns, as_labels, from_frame, from_text
 from ._request import Request, counted, listing
 from ._source import NotTextError, decode, read_files
@@ -21,7 +22,7 @@ def read_corpus(
     *,
     text: str | int | None = None,
     label: str | int | None = None,
-    missing: Literal["error", "drop"] = "error",
+    missing: Literal["error", "drop"] | Codes = "error",
     header: bool | None = None,
     sep: str | None = None,
     skip: int | None = None,
@@ -35,11 +36,21 @@ def read_corpus(
 
     In a table, `text` is the column of documents (by default the one with by far the most words)
     and `label` the column of classes, by name or by position from 0. An empty label is an error,
-    unless `missing="drop"`. The other arguments are as in `read_table`.
+    unless `missing` is "drop", or gives codes for "no answer": both drop the rows with no label.
+    The other arguments are as in `read_table`.
     """
-    key = None if label is False else label
-    request = Request(path, key, missing, header, sep, skip, encoding, sheet, text=text, prose=True)
-    with request:
+    with Request(
+        source=path,
+        text=text,
+        label=None if label is False else label,
+        missing=missing,
+        header=header,
+        sep=sep,
+        skip=skip,
+        encoding=encoding,
+        sheet=sheet,
+        prose=True,
+    ) as request:
         if isinstance(path, pd.DataFrame):
             return _from_table(from_frame(request))
         files = read_files(request.source)

@@ -3,12 +3,16 @@
 import difflib
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+
+from ._codes import Code, as_codes
+
+_POLICIES = ("error", "drop", "keep")
 
 
 def listing(names: Sequence[str], most: int = 30) -> str:
@@ -27,13 +31,14 @@ def as_path(path: object) -> Path:
     return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Request:
     """Used in `with`, it puts the file's name on errors, and turns its notes into warnings."""
 
     source: Any  # a path or a DataFrame
     label: str | int | None
-    missing: str
+    missing: Any  # one of the policies, or codes for "no answer"
+    if_missing: str | None = None
     header: bool | None
     sep: str | None
     skip: int | None
@@ -43,15 +48,18 @@ class Request:
     columns: list | None = None
     text: str | int | None = None
     prose: bool = False  # whether it is for documents
+    codes: list[Code] = field(default_factory=list)  # from `missing`, for every column
+    column_codes: dict[Any, list[Code]] = field(default_factory=dict)  # and for single ones
     title: str = "DataFrame"  # what messages call the source
     name: str = "table"  # and what the result is called
     notes: list[str] = field(default_factory=list)
 
     def __enter__(self) -> "Request":
+        self._split_missing()
         sep, skip = self.sep, self.skip
         one_character = isinstance(sep, str) and len(sep) == 1 and sep.isascii() and sep != '"'
         for name, valid, expected in [
-            ("missing", self.missing in ("error", "drop", "keep"), '"error", "drop" or "keep"'),
+            ("if_missing", self.if_missing in _POLICIES, '"error", "drop" or "keep"'),
             ("decimal", self.decimal in (None, ".", ","), '"." or ","'),
             ("header", isinstance(self.header, bool | None), "True or False"),
             ("sep", sep is None or one_character, r'one character, such as ";", "\t" or " "'),
@@ -68,6 +76,22 @@ class Request:
             self.title = path.name
             self.name = path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
         return self
+
+    def _split_missing(self) -> None:
+        """Set the codes, and `if_missing` unless it was given, from the two forms of `missing`."""
+        policy = "keep"  # someone who names codes expects gaps
+        if isinstance(self.missing, str):
+            policy = self.missing
+            if policy not in _POLICIES:
+                raise ValueError(
+                    f'missing must be "error", "drop" or "keep"; got {policy!r}. If that text '
+                    f'means "no answer", put it in a list: missing=[{policy!r}].'
+                )
+        elif isinstance(self.missing, Mapping):
+            self.column_codes = {key: as_codes(codes) for key, codes in self.missing.items()}
+        else:
+            self.codes = as_codes(self.missing)
+        self.if_missing = self.if_missing or policy
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, ValueError):

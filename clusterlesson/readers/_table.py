@@ -11,6 +11,7 @@ import pandas as pd
 
 from .._data import Table, is_missing
 from .._threads import cut
+from ._codes import Codes
 from ._columns import ID_NAME, Columns, from_frame, from_text
 from ._margins import find_totals
 from ._numbers import MONEY, is_number, mark_shown, mostly_numbers, split_unit, to_float
@@ -30,7 +31,8 @@ def read_table(
     *,
     label: str | int | None = None,
     columns: Iterable[str | int] | None = None,
-    missing: Literal["error", "drop", "keep"] = "error",
+    missing: Literal["error", "drop", "keep"] | Codes = "error",
+    if_missing: Literal["error", "drop", "keep"] | None = None,
     decimal: Literal[".", ","] | None = None,
     header: bool | None = None,
     sep: str | None = None,
@@ -45,6 +47,10 @@ def read_table(
     rest. A missing value is an error, unless `missing="drop"` drops its row, or
     `missing="keep"` leaves NaN in its place. Both drop a row that has no class.
 
+    `missing` may instead give the codes that mean "no answer": a list for all columns, such as
+    `[99, -999, "refused"]`, or a dict by column, such as `{"age": [-1]}`. All missing values are
+    then kept as NaN, unless `if_missing` is "drop" or "error".
+
     The layout is detected. Where a file is ambiguous, a ValueError asks for one of `decimal` (the
     decimal mark), `header` (whether there is one), `sep` (the separator), `skip` (the number of
     lines above the table), `encoding` or `sheet` (a name or a position).
@@ -52,7 +58,19 @@ def read_table(
     several = isinstance(columns, Iterable) and not isinstance(columns, str)
     keys: list | None = None if columns is None else [*columns] if several else [columns]
     label = None if label is False else label
-    with Request(path, label, missing, header, sep, skip, encoding, sheet, decimal, keys) as ask:
+    with Request(
+        source=path,
+        label=label,
+        columns=keys,
+        missing=missing,
+        if_missing=if_missing,
+        decimal=decimal,
+        header=header,
+        sep=sep,
+        skip=skip,
+        encoding=encoding,
+        sheet=sheet,
+    ) as ask:
         if isinstance(path, pd.DataFrame):
             table = from_frame(ask)
         elif ask.source.is_dir():
@@ -64,12 +82,12 @@ def read_table(
             raise ValueError("columns= must list one or more, once each, without the label.")
         mixed = _read_numbers(table, chosen)
         features, left_out = (chosen, {}) if chosen else _features(table, mixed)
-        gaps = {i: ~np.isfinite(table.values[i]) for i in features if missing != "keep"}
+        gaps = {i: ~np.isfinite(table.values[i]) for i in features if ask.if_missing != "keep"}
         shared = table.complete_rows(gaps)
         X = np.empty((len(shared["ids"]), len(features)))
         for block in cut(len(X), 5000):  # turned on its side within the cache, with no second copy
             X[block] = np.transpose([table.values[i][shared["ids"][block]] for i in features])
-        if missing == "keep":
+        if ask.if_missing == "keep":
             X[np.isinf(X)] = np.nan
         names = [table.names[i] for i in features]
         return Table(**shared, X=X, feature_names=names, left_out=left_out)
