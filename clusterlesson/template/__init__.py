@@ -1,4 +1,4 @@
-"""What lesson 7 needs to run from top to bottom on any file, and to say plainly why it cannot."""
+"""What lesson 12 needs to run from top to bottom on any file, and to say plainly why it cannot."""
 
 from ._columns import as_frame, choose_roles, find_group, make_preparer
 from ._files import read_file, save_table

@@ -1,4 +1,4 @@
-"""Lesson 7 from top to bottom, with its first cell set to the files that learners bring."""
+"""Lesson 12 from top to bottom, with its first cell set to the files that learners bring."""
 
 from pathlib import Path
 
@@ -27,7 +27,7 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     settings, *cells = (
         cell.source
-        for cell in code_cells(read_notebook(COURSE.lesson_paths()[6]))
+        for cell in code_cells(read_notebook(COURSE.lesson_paths()[-1]))
         if "check" not in cell.metadata.get("tags", [])
     )
     names = {}  # shared between runs, as in one kernel

@@ -1,4 +1,4 @@
-"""The exercise of lesson 7."""
+"""The exercise of lesson 12."""
 
 from ..classroom.checking import Exercise, Mistake
 
