@@ -44,6 +44,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     os.environ["CLUSTERLESSON_OFFLINE"] = "1"  # kernels and subprocesses inherit it
+    os.environ["CLUSTERLESSON_STRICT"] = "1"  # a lesson's asserts raise, and print no mere note
 
 
 @functools.cache

@@ -1,8 +1,10 @@
-"""Put figures, source code and sliders on a notebook's page."""
+"""Put figures, source code, sliders and notes on a notebook's page."""
 
 import html
 import inspect
 import io
+import os
+import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -19,7 +21,7 @@ from matplotlib.figure import Figure
 
 from .plots import use_fonts
 
-__all__ = ["print_warnings", "show", "show_source", "slider", "use_style"]
+__all__ = ["as_the_text_says", "print_warnings", "show", "show_source", "slider", "use_style"]
 
 _DPI = 120
 _PIXELS_PER_INCH = 88  # on the page: fewer than _DPI, so that figures stay sharp when enlarged
@@ -95,3 +97,22 @@ def print_warnings() -> Iterator[None]:
         warnings.simplefilter("always", UserWarning)
         warnings.showwarning = lambda message, *_, **__: print(f"Note: {message}")
         yield
+
+
+@contextmanager
+def as_the_text_says() -> Iterator[None]:
+    """Within this block, asserts hold a lesson's results to its text, and never stop a student.
+
+    If one fails, or cannot be worked out, a note says so and the cell goes on. The error is raised
+    only where the variable CLUSTERLESSON_STRICT is set, as it is for the tests.
+    """
+    try:
+        yield
+    except Exception as error:
+        if os.environ.get("CLUSTERLESSON_STRICT"):
+            raise
+        _, in_the_block, *_ = traceback.extract_tb(error.__traceback__)
+        print(
+            "Note: the lesson's text may not describe this result. That is to be expected if you "
+            f"have changed the code or the data. This line noticed it:\n    {in_the_block.line}"
+        )

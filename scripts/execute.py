@@ -6,6 +6,7 @@ What is stored depends only on the cells and their results, so a diff shows real
 import argparse
 import base64
 import hashlib
+import os
 import sys
 import time
 from collections import Counter
@@ -69,6 +70,7 @@ def main(argv: list[str] | None = None) -> int:
     except DataError as error:
         print(f"Stored outputs must come from the real data. {error}", file=sys.stderr)
         return 1
+    os.environ["CLUSTERLESSON_STRICT"] = "1"  # store no result that the text does not describe
     status = 0
     for path in paths:
         start = time.perf_counter()

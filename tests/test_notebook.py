@@ -96,3 +96,21 @@ def test_warnings_are_plain_notes_each_time_and_only_within_the_block(capsys):
         warnings.warn("afterwards", stacklevel=1)
     assert capsys.readouterr() == ("Note: 3 rows are empty.\n" * 2, "")
     assert [str(warning.message) for warning in caught] == ["afterwards"]
+
+
+def test_a_claim_that_fails_a_student_is_a_note_and_the_cell_goes_on(capsys, monkeypatch):
+    monkeypatch.delenv("CLUSTERLESSON_STRICT")
+    sizes = {"a": 1}
+    with notebook.as_the_text_says():
+        assert sizes["a"] == 1
+    assert capsys.readouterr().out == ""
+    for key in "ab":  # one is false, and the other cannot be worked out
+        with notebook.as_the_text_says():
+            assert double(sizes[key]) == 3
+        note, line = capsys.readouterr().out.splitlines()
+        assert note.startswith("Note: ") and line == "    assert double(sizes[key]) == 3"
+
+
+def test_under_the_tests_a_claim_that_fails_is_an_error():
+    with pytest.raises(AssertionError), notebook.as_the_text_says():
+        assert double(1) == 3
