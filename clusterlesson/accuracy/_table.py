@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._checks import encode, one_per_row
+from .._pairing import check_row_order
 from .._threads import cut
 
 MOST_CELLS = 25_000_000
@@ -15,6 +16,7 @@ _SMALL = 256  # integer labels below this take the fast path
 
 def count_table(labels_true: Any, labels_pred: Any, blanks: bool) -> pd.DataFrame:
     """How many rows each class (down) shares with each cluster (across), which may be blank."""
+    check_row_order(labels_true=labels_true, labels_pred=labels_pred)
     true = one_per_row(labels_true, "labels_true")
     pred = one_per_row(labels_pred, "labels_pred")
     if len(true) != len(pred):

@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from .._checks import whole_number
 from .._fitting import steps_of
 from .._noise import cluster_codes
+from .._pairing import check_row_order
 from .._threads import thread_count
 from ._intervals import Evidence, accuracy_interval
 from ._measures import MOST_ROWS, against_classes
@@ -62,6 +63,7 @@ def compare(
     from tqdm.auto import tqdm
 
     _check_methods(methods)
+    check_row_order(X=X, labels=labels, groups=groups)
     X, n_rows = _checked_rows(X)
     classes = None if labels is None else cluster_codes(labels, n_rows, None, "labels")[0]
     groups = _checked_groups(groups, n_rows)

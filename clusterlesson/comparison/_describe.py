@@ -10,6 +10,7 @@ import pandas as pd
 from .._checks import whole_number
 from .._data import Corpus, Table
 from .._noise import cluster_codes
+from .._pairing import check_cluster_order
 from ..text import make_lsi
 
 _LEAST_SHIFT = 0.2  # standard deviations; Cohen's "small" effect
@@ -35,6 +36,7 @@ def describe_clusters(
             f"data must be a Table or a Corpus, not {type(data).__name__}. read_table and "
             "read_corpus make one from a DataFrame."
         )
+    check_cluster_order(data, clusters)
     codes, names = cluster_codes(clusters, len(data.ids), noise)
     groups = dict(zip(names, range(len(names)), strict=True))
     if (codes < 0).any():

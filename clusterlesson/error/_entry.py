@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from .._checks import encode, in_column_order, one_per_row
+from .._pairing import check_row_order
 from ._all_combinations import broadcast, join
 from ._compiled import compiled
 from ._frames import frames_cluster, frames_obs, frames_set_obs
@@ -43,6 +44,7 @@ def kmeans_error(X: Any, centers: ArrayLike, sets: ArrayLike, *, method: str = "
     """
     if method not in ("auto", *_READABLE):
         raise ValueError(f"Unknown method {method!r}. Choose from: auto, {', '.join(_READABLE)}.")
+    check_row_order(X=X, sets=sets)
     centers = in_column_order(centers, "centers", getattr(X, "columns", None))
     X, means = matrix(X, "X"), matrix(centers, "centers")
     means = np.asarray(means.toarray() if sparse.issparse(means) else means, np.float64)

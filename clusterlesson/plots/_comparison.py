@@ -13,6 +13,7 @@ from sklearn.decomposition import PCA
 from sklearn.utils import check_array
 
 from .._noise import cluster_codes
+from .._pairing import check_row_order
 from ..accuracy import match_clusters
 from ..comparison import MOST_ROWS, Comparison, sample_rows
 from ..comparison import silhouettes as silhouette_values
@@ -98,6 +99,7 @@ def cluster_map(
     Given the classes in `labels`, it names each cluster's class, and rings the misplaced rows.
     Of more than 5,000 rows, it draws a sample.
     """
+    check_row_order(X=X, clusters=clusters, labels=labels)
     columns = list(X.columns) if isinstance(X, pd.DataFrame) else []
     X = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
     codes, found = cluster_codes(clusters, X.shape[0], noise)
@@ -141,6 +143,7 @@ def silhouettes(X: Any, clusters: Any, *, noise: Hashable = "auto", ax: Axes | N
 
     Noise is left out. Of more than 5,000 rows, it uses a sample.
     """
+    check_row_order(X=X, clusters=clusters)
     X = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
     all_codes, names = cluster_codes(clusters, X.shape[0], noise)
     codes, values, mean = silhouette_values(X, all_codes)

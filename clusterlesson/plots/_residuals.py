@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from .._checks import in_column_order
+from .._pairing import check_row_order
 from ._fonts import use_fonts
 from ._style import colour, legend, marker
 
@@ -40,6 +41,7 @@ def residuals(
     Two `columns` are drawn, but the nearest centre is found from all of them. A single
     feature is drawn across, with the rows one above another.
     """
+    check_row_order(X=X, sets=sets)
     named = getattr(X, "columns", None)
     centers = in_column_order(centers, "centers", named)
     X, centers, sets = np.asarray(X, float), np.asarray(centers, float), np.asarray(sets)

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from .._data import Corpus, Table
 from .._folders import write_whole
+from .._pairing import check_cluster_order
 from ..accuracy import match_clusters
 from ._columns import unique
 from ._request import as_path, counted, listing
@@ -46,6 +47,7 @@ def write_clusters(
     if not isinstance(data, Table | Corpus):
         raise ValueError(f"data must be a Table or a Corpus, not {type(data).__name__}.")
     target = as_path(path)
+    check_cluster_order(data, clusters)
     clusters = np.asarray(clusters)
     if clusters.shape != data.ids.shape:
         needed = f"clusters must have one entry for each of the {len(data.ids):,} rows"

@@ -11,6 +11,7 @@ from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from .._checks import whole_number
+from .._pairing import check_row_order
 from ..spherical import SphericalKMeans
 from ..valleys import FEWEST_ROWS, checked_rows, count_groups, sample_of
 from ._kmeans import SideBySideKMeans
@@ -39,6 +40,7 @@ def count_clusters(
     3
     """
     seed = whole_number(random_state, "random_state", least=0)
+    check_row_order(X=X, groups=groups)
     X, rng = checked_rows(X), np.random.default_rng(seed)
     if model is not None and isinstance(checked_model(model), SphericalKMeans):
         X = normalize(X)

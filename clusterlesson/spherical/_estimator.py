@@ -17,6 +17,7 @@ from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._checks import in_column_order, whole_number
+from .._pairing import check_row_order
 from ._moves import merge_and_split
 from ._rows import (
     gather_terms,
@@ -90,6 +91,7 @@ class SphericalKMeans(
             whole_number(getattr(self, name), name)
         if not (isinstance(self.tol, Real) and self.tol >= 0):
             raise ValueError(f"tol must be a number, 0 or more, not {self.tol!r}.")
+        check_row_order(X=X, sample_weight=sample_weight)
         init = in_column_order(self.init, "init", getattr(X, "columns", None))
         X = self._checked(X, reset=True)
         weights = _weights(sample_weight, X.shape[0])
@@ -124,6 +126,7 @@ class SphericalKMeans(
 
     def score(self, X: Any, y: None = None, sample_weight: ArrayLike | None = None) -> float:
         """The weighted sum of each row's cosine with its nearest centre. Higher is better."""
+        check_row_order(X=X, sample_weight=sample_weight)
         nearest = self._cosines(self._checked(X, reset=False)).max(axis=1)
         return float((nearest * _weights(sample_weight, len(nearest))).sum())
 

@@ -15,6 +15,7 @@ from sklearn.preprocessing import normalize
 from .._checks import whole_number
 from .._fitting import fit_steps, precomputed, seeded_copy, steps_of
 from .._noise import cluster_codes
+from .._pairing import check_row_order
 from ..spherical import SphericalKMeans
 from ._groups import LEVEL, groups_left, large_clusters
 from ._line import Lines, Valley, centres_of
@@ -54,6 +55,7 @@ def separation(X: Any, method: Any, *, groups: Any = None, random_state: int = 0
     1
     """
     seed = whole_number(random_state, "random_state", least=0)
+    check_row_order(X=X, groups=groups)
     steps = steps_of(method)
     if len(steps) == 1:
         checked_rows(X)

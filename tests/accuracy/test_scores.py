@@ -47,8 +47,8 @@ def test_labels_of_mixed_types_stay_apart():
     assert cl.clustering_accuracy([1, "1", (1, 2), (1, 2)], [0, 1, 2, 2]) == 1
 
 
-def test_series_are_paired_by_position():
-    assert cl.clustering_accuracy(pd.Series([0, 0, 1], [2, 1, 0]), pd.Series([5, 5, 6])) == 1
+def test_a_series_and_a_list_are_paired_by_position():
+    assert cl.clustering_accuracy(pd.Series([0, 0, 1], [2, 1, 0]), [5, 5, 6]) == 1
 
 
 @pytest.mark.parametrize("dtype", ["i1", "u1", "i4", "u8", ">i4", "f4", object])
