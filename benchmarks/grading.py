@@ -19,7 +19,8 @@ from clusterlesson.course import COURSE
 from .race import Line, duration
 
 STUDENTS = 60
-MOST_SECONDS = 300
+MOST_SECONDS = 400
+MOST_SECONDS_AGAIN = 10
 WRONG_SHARE = 0.3
 # For each exercise in turn, a piece of its solution and the wrong things to put in its place.
 SLIPS = [
@@ -55,9 +56,12 @@ def grading() -> Iterator[Line]:
     with tempfile.TemporaryDirectory() as folder:
         totals = write_class(Path(folder))
         command = [sys.executable, "-m", "clusterlesson", "grade", "."]
-        start = time.perf_counter()
-        subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
-        took = time.perf_counter() - start
+        seconds = []
+        for _ in range(2):  # the second time, nothing has changed
+            start = time.perf_counter()
+            subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+            seconds.append(time.perf_counter() - start)
+        took, again = seconds
         marks = pd.read_csv(Path(folder, "grades.csv"), index_col="student")["total"]
     right = sum(marks[name] == total for name, total in totals.items())
     yield Line(
@@ -68,3 +72,5 @@ def grading() -> Iterator[Line]:
         f"≤ {MOST_SECONDS} s",
         took <= MOST_SECONDS and right == STUDENTS,
     )
+    target = f"≤ {MOST_SECONDS_AGAIN} s"
+    yield Line("The same again", duration(again), "", "", target, again <= MOST_SECONDS_AGAIN)

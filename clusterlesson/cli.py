@@ -67,14 +67,14 @@ def _run(given: argparse.Namespace) -> int:
 
 
 def _handout(given: argparse.Namespace) -> int:
-    from .classroom.copies import handout
+    from .classroom.copies import Export, handout, write_for_nbgrader
 
-    autograder = None
+    exports: list[Export] = [write_for_nbgrader] if given.nbgrader else []
     if given.otter:
         from .classroom.grading.otter import write_autograders
 
-        autograder = write_autograders
-    return handout(COURSE, given.out, given.lessons, install=given.install, autograder=autograder)
+        exports.append(write_autograders)
+    return handout(COURSE, given.out, given.lessons, install=given.install, exports=exports)
 
 
 def _grade(given: argparse.Namespace) -> int:
@@ -150,6 +150,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     handout.add_argument(
         "--otter", action="store_true", help="also write autograders for Gradescope"
+    )
+    handout.add_argument(
+        "--nbgrader", action="store_true", help="also write the source notebooks for nbgrader"
     )
 
     text = "mark students' notebooks, and show the commonest mistakes"

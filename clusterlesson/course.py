@@ -62,6 +62,7 @@ COURSE = Course(
     home=__name__,
     checks="clusterlesson.exercises",
     folder=_notebooks(),
+    former_names=["07_your_own_data.ipynb"],
     exercises=_exercises,
     forbidden=["clusterlesson"],
     known_as={"clusterlesson": "the course's package, `cl`", "sklearn": "scikit-learn"},

@@ -18,6 +18,7 @@ class Course:
     home: str  # the module in which other processes find this object, as `COURSE`
     checks: str  # the module from which notebooks import `check` and `register`
     folder: Path  # of its notebooks
+    former_names: Sequence[str] = ()  # of notebooks that students may hold, and it no longer has
     exercises: Callable[[], Mapping[str, Any]] = dict  # each `Exercise`, by name
 
     # The packages that an answer may not call, unless its exercise has `allow_package`.

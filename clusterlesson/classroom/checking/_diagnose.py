@@ -13,8 +13,9 @@ import numpy as np
 import pandas as pd
 
 from ..runner import Answer, Opaque, Stopped
+from ._compare import as_mapping, same_value
 from ._describe import describe_value
-from ._exercise import CourseExercise, as_mapping, same_value
+from ._exercise import CourseExercise
 from ._repair import repairs, sources
 from ._trial import Trial, result_of
 

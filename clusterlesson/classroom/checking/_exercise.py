@@ -8,44 +8,15 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..runner import from_json, to_json
+from ._compare import same_up_to_renaming, same_value
+from ._own_test import run_test
 
 Case = dict[str, Any]  # argument names and values, in order
 Cases = Sequence[Case] | Callable[[], Sequence[Case]]
 WorkedCase = tuple[Case, Any]  # with its right result
 Vary = Callable[[Case, list[Case], np.random.Generator], Case]
-
-
-def as_mapping(frame: pd.DataFrame) -> Any:
-    """A frame of one row, of names beside values, or of values alone."""
-    if len(frame) == 1:
-        return frame.iloc[0]
-    return (frame.set_index(frame.columns[0]) if frame.shape[1] == 2 else frame).squeeze(axis=1)
-
-
-def same_value(got: Any, expected: Any) -> bool:
-    """Equal up to rounding and container: a dict for a Series, a list for an array."""
-    try:
-        if isinstance(expected, Mapping | pd.Series):
-            got = as_mapping(got) if isinstance(got, pd.DataFrame) else got
-            if not isinstance(got, Mapping | pd.Series) or len(got) != len(expected):
-                return False
-            got = dict(got.items())  # a defaultdict or Counter would make up a missing key
-            return all(same_value(got[key], value) for key, value in expected.items())
-        if isinstance(got, Mapping):  # keyed by class or cluster number
-            got = [dict(got)[at] for at in range(len(got))]
-        if isinstance(expected, list | tuple) and isinstance(got, list | tuple):
-            return len(got) == len(expected) and all(map(same_value, got, expected))
-        got, expected = np.asarray(got), np.asarray(expected)
-        if expected.dtype.kind not in "biuf":
-            return got.tolist() == expected.tolist() and object() not in got.ravel().tolist()
-        if got.dtype.kind in "SU" or got.shape != expected.shape:
-            return False
-        return bool(np.allclose(got.astype(float), expected, rtol=1e-6, atol=1e-9, equal_nan=True))
-    except (KeyError, IndexError, OverflowError, TypeError, ValueError):
-        return False
 
 
 @dataclass(frozen=True)
@@ -76,6 +47,11 @@ class Exercise:
     `hints` go from a nudge to the method. `forbidden` names the packages and functions that an
     answer may not call, as in "sklearn" or "numpy.median". `register` adds this package to them,
     unless you `allow_package`.
+
+    A result must equal the reference's, unless you give one of these. With `any_names`, it is a
+    list of labels that may be renamed. With a `tolerance`, each number may be out by that much.
+    A `test` decides by itself: it takes the result and then, by name, any of the case's arguments
+    and `expected`. A handout holds the code of a function's test.
     """
 
     reference: Any
@@ -86,14 +62,20 @@ class Exercise:
     forbidden: Sequence[str] = ()
     allow_package: bool = False
     points: float = 1
+    any_names: bool = False
+    tolerance: float = 0
+    test: Callable[..., Any] | None = None
 
     def __post_init__(self) -> None:
         for name, kind in (("hints", str), ("forbidden", str), ("mistakes", Mistake)):
             given = getattr(self, name)
             if not isinstance(given, list | tuple) or not all(isinstance(g, kind) for g in given):
                 raise TypeError(f"`{name}` must be a list of {kind.__name__}.")
-        if not (isinstance(self.points, Real) and 0 <= self.points < np.inf):
-            raise ValueError(f"`points` must be a number, 0 or more; got {self.points!r}.")
+        for name, number in (("points", self.points), ("tolerance", self.tolerance)):
+            if not (isinstance(number, Real) and 0 <= number < np.inf):
+                raise ValueError(f"`{name}` must be a number, 0 or more; got {number!r}.")
+        if sum(map(bool, (self.any_names, self.tolerance, self.test))) > 1:
+            raise ValueError("Give only one of `any_names`, `tolerance` and `test`.")
         is_function = callable(self.reference)
         if is_function != bool(self.cases) or (self.hidden and not is_function):
             raise ValueError("A `reference` function needs `cases`, and a value takes none.")
@@ -105,6 +87,19 @@ class Exercise:
         if any(callable(m.when or m.like) != is_function for m in self.mistakes):
             wanted = "a function" if is_function else "a value, given as `like`"
             raise TypeError(f"Like the `reference`, each Mistake must be {wanted}.")
+
+    @property
+    def has_own_rule(self) -> bool:
+        """Whether a result may differ from the reference's."""
+        return bool(self.any_names or self.tolerance or self.test)
+
+    def fits(self, got: Any, expected: Any, case: Case) -> bool:
+        """Whether a result is right, by this exercise's rule."""
+        if self.test:
+            return run_test(self.test, got, {"expected": expected, **case})
+        if self.any_names:
+            return same_up_to_renaming(got, expected)
+        return same_value(got, expected, self.tolerance)
 
 
 @dataclass(frozen=True, kw_only=True)

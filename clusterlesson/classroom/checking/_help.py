@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..course import Course
-from ._catalogue import all_exercises, checked_as, find, is_instructors
+from ._catalogue import all_exercises, checked_as, find, is_grading, is_instructors
 from ._notebooks import exercise_of, stored_solution
 from ._sealed import SealedExercise
 
@@ -32,6 +32,9 @@ class Help:
         return self.markdown
 
 
+_NO_HELP = Help("", "")
+
+
 def _exercise_name(course: Course, name: Any) -> str:
     """`name` is an exercise's, or is the function that answers one, or that function's name."""
     called = name if isinstance(name, str) else getattr(name, "__name__", None)
@@ -44,6 +47,8 @@ def _exercise_name(course: Course, name: Any) -> str:
 
 def hint(course: Course, name: str | Callable[..., Any]) -> Help:
     """The hints shown so far and one more, from a nudge to the method."""
+    if is_grading():
+        return _NO_HELP
     name = _exercise_name(course, name)
     hints = find(course, name).hints
     count = min(_given[name] + 1, len(hints))
@@ -62,6 +67,8 @@ def hint(course: Course, name: str | Callable[..., Any]) -> Help:
 
 def solution(course: Course, name: str | Callable[..., Any]) -> Help:
     """The code of one right answer."""
+    if is_grading():
+        return _NO_HELP
     name = _exercise_name(course, name)
     exercise = find(course, name)
     if isinstance(exercise, SealedExercise):

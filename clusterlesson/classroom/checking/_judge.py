@@ -25,7 +25,7 @@ _RUNAWAY = {
     Stop.DIED: "Your function ended the Python process that it ran in. It must `return` a value.",
 }
 _ENDING_ERRORS = {"SystemExit", "EOFError", "MemoryError"}
-_NOT_GENERAL = (
+NOT_GENERAL = (
     "It is right on the cases that `check` shows, but not on others of their kind. It must work "
     "the result out from its arguments, whatever they are."
 )
@@ -44,7 +44,7 @@ def judge(name: str, exercise: CourseExercise, answer: Answer, *, is_marked: boo
         return replace(not_yet(name, _RUNAWAY[stopped.why]), runaway=True)
     # Hidden cases come last, so that the child has no way left to tell anyone of them.
     if result and not _is_general(exercise, answer, is_marked):
-        return not_yet(name, _NOT_GENERAL, nudge=False)
+        return not_yet(name, NOT_GENERAL, nudge=False)
     return result
 
 
@@ -83,10 +83,12 @@ def _judge_function(name: str, exercise: CourseExercise, answer: Answer, part: s
         return not_attempted(name, _STILL_A_STUB)
     if failed := [trial for trial in trials if not trial.right]:
         failed.sort(key=lambda trial: not trial.stopped)  # a runaway matters most
-        return _report(name, part, failed[0], _advice(Attempt(exercise, answer, trials, failed)))
+        return _report(
+            name, part, exercise, failed[0], _advice(Attempt(exercise, answer, trials, failed))
+        )
     if altered := next((trial for trial in trials if trial.changed), None):
         advice = f"The value is right, but your function changed its input, {altered.changed}."
-        return _report(name, part, altered, Advice(f"{advice} {IN_PLACE}"))
+        return _report(name, part, exercise, altered, Advice(f"{advice} {IN_PLACE}"))
     if exercise.demand and (advice := exercise.demand(answer)):
         return not_yet(name, advice, part=part)
     if exercise.most_bytes:
@@ -114,7 +116,7 @@ def _is_general(exercise: CourseExercise, answer: Answer, is_marked: bool) -> bo
     varied: list[WorkedCase] = []
     if is_marked and exercise.vary:
         # The same code gets the same cases in a regrade, and code that lists them gets others.
-        code = repr([answer.code, [function.text for function in answer.functions]])
+        code = repr([function.text for function in answer.functions])
         seed = hashlib.sha256(code.encode()).digest()
         varied = varied_cases(exercise, exercise.vary, list(seed))
     for cases, most_misses in ((exercise.worked_hidden, 0), (varied, MOST_MISSES)):
@@ -143,14 +145,23 @@ def _advice(wrong: Attempt) -> Advice:
     return Advice(_RUNAWAY[shown.stopped]) if shown.stopped else advice
 
 
-def _report(name: str, part: str, shown: Trial, advice: Advice) -> Result:
+def _report(name: str, part: str, exercise: CourseExercise, shown: Trial, advice: Advice) -> Result:
     details = [advice.note and f"{advice.note}\n", describe_case(shown.case)]
     if not shown.stopped:
         gave = f"You gave: {describe_value(shown.got)}"
-        details.append(f"Expected: {describe_value(shown.expected)}")
+        details.append(_expectation(exercise, shown))
         details.append(describe_error(shown.error) if shown.error else gave)
     if shown.printed:
         details.append(f"It printed: {cut_short(shown.printed.strip(), lines=8)}")
     error = shown.error.kind if shown.error else ""
     result = not_yet(name, advice.text, *details, part=part, nudge=error != "NameError")
-    return replace(result, runaway=bool(shown.stopped) or error in _ENDING_ERRORS)
+    refused = bool(shown.error and shown.error.is_refusal)
+    return replace(result, runaway=bool(shown.stopped) or error in _ENDING_ERRORS, refused=refused)
+
+
+def _expectation(exercise: CourseExercise, shown: Trial) -> str:
+    if exercise.test:
+        return "Expected: a result that passes this exercise's own test"
+    leeway = ", under any names" if exercise.any_names else ""
+    leeway = f", to within {exercise.tolerance:g}" if exercise.tolerance else leeway
+    return f"Expected{leeway}: {describe_value(shown.expected)}"

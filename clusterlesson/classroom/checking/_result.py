@@ -16,7 +16,7 @@ class Result:
     """Whether an answer `passed`, and the `message` for its author. True if it passed.
 
     `advice` is the likely cause that the message names, or "". A `runaway` looped, exited, waited
-    for input or filled the memory.
+    for input or filled the memory. One that was `refused` met a PermissionError.
     """
 
     passed: bool
@@ -24,6 +24,8 @@ class Result:
     advice: str = ""
     runaway: bool = False
     _otherwise: Status = "failed"
+    refused: bool = False
+    final_message: str = ""  # the same for one who can no longer change the answer, if it differs
 
     @property
     def status(self) -> Status:
@@ -51,16 +53,18 @@ class Result:
 
 def not_yet(name: str, advice: str, *details: str, part: str = "", nudge: bool = True) -> Result:
     """A failure: the advice, any lines of detail, and how to get a hint."""
-    opening = f"Not yet: {part}." if part else "Not yet."
-    paragraphs = [f"{opening} {advice}".strip(), "\n".join(filter(None, details))]
-    if nudge:
-        paragraphs.append(_nudge(name))
-    return Result(False, "\n\n".join(filter(None, paragraphs)), advice)
+    where, detail = f": {part}" if part else "", "\n".join(filter(None, details))
+
+    def worded(opening: str, *more: str) -> str:
+        return "\n\n".join(filter(None, [f"{opening}{where}. {advice}".strip(), detail, *more]))
+
+    message = worded("Not yet", _nudge(name) if nudge else "")
+    return Result(False, message, advice, final_message=worded("Not right"))
 
 
 def not_attempted(name: str, what_to_do: str) -> Result:
     message = f"Not attempted. {what_to_do}, and run that cell again. {_nudge(name)}"
-    return Result(False, message, _otherwise="not attempted")
+    return Result(False, message, _otherwise="not attempted", final_message="Not attempted.")
 
 
 def _nudge(name: str) -> str:

@@ -27,6 +27,8 @@ def is_right(exercise: CourseExercise, case: Case, expected: Any, got: Any) -> b
     if got is None:
         return False
     try:
+        if exercise.has_own_rule:
+            return exercise.fits(got, expected, case)
         if exercise.accepts:
             return bool(exercise.accepts(got, *copy.deepcopy(case).values()))
         return bool(exercise.same(got, expected))

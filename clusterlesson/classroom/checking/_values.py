@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Set
+from functools import partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..runner import from_json, to_json
+from ._compare import same_value
 from ._describe import describe_value
-from ._exercise import CourseExercise, same_value
+from ._exercise import CourseExercise
 from ._result import Result, not_attempted, not_yet
+from ._trial import is_right
 
+_RIGHT = Result(True, "Passed: that is right.")
 _SEVERAL = Set | list | tuple | range | np.ndarray | pd.Series | pd.Index
 _KINDS: dict[type, str] = {
     str: "text, in quotes",
@@ -29,12 +34,26 @@ def check_value(name: str, exercise: CourseExercise, answer: Any) -> Result:
     if exercise.reference is None:
         message = f"Your answer is {describe_value(answer)}. It is marked after you hand it in."
         return Result(False, message, _otherwise="unmarked")
+    if exercise.has_own_rule:
+        return _by_own_rule(name, exercise, from_json(to_json(answer)))
     right = _plain(exercise.reference, exercise.reference)
     got = _plain(answer, right)
     if _equal(got, right):
-        return Result(True, "Passed: that is right.")
+        return _RIGHT
     advice = _known_mistake(exercise, got, right) or _wrong_form(got, right)
     return not_yet(name, advice, f"You gave: {describe_value(answer)}")
+
+
+def _by_own_rule(name: str, exercise: CourseExercise, got: Any) -> Result:
+    if is_right(exercise, {}, from_json(to_json(exercise.reference)), got):
+        return _RIGHT
+    alike = (
+        partial(same_value, got)
+        if exercise.test
+        else lambda like: is_right(exercise, {}, like, got)
+    )
+    advice = next((mistake.advice for mistake in exercise.mistakes if alike(mistake.like)), "")
+    return not_yet(name, advice, f"You gave: {describe_value(got)}")
 
 
 def _is_letter(value: Any) -> bool:

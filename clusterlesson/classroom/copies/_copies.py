@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -41,9 +41,8 @@ class Copy:
 def copy_lessons(course: Course, folder: Path) -> list[Copy]:
     """The start page, the lessons and the glossary, for a student to fill in."""
     originals = _originals(course, folder)
-    return place_copies(
-        folder, {name: student_version(originals[name], name) for name in originals}
-    )
+    copies = place_copies(folder, {n: student_version(originals[n], n) for n in originals})
+    return copies + retire_copies(folder, course.former_names)
 
 
 def copy_solutions(course: Course, folder: Path) -> list[Copy]:
@@ -62,7 +61,25 @@ def copy_solutions(course: Course, folder: Path) -> list[Copy]:
         unmarked = saved_notebook(folder / name)  # solutions that were written with no prefix
         if unmarked and is_untouched(unmarked):
             (folder / name).unlink()
-    return place_copies(folder, {_SOLVED + name: originals[name] for name in originals})
+    copies = place_copies(folder, {_SOLVED + name: originals[name] for name in originals})
+    former = [prefix + name for name in course.former_names for prefix in ("", _SOLVED)]
+    return copies + retire_copies(folder, former)
+
+
+def retire_copies(folder: Path, names: Sequence[str]) -> list[Copy]:
+    """Remove the untouched copies of notebooks that had these names. Returns those that stay."""
+    kept = []
+    for name in names:
+        stem = name.removesuffix(".ipynb")
+        for path in [*folder.glob(name), *sorted(folder.glob(f"{stem}.new*.ipynb"))]:
+            found = saved_notebook(path)
+            if found and is_untouched(found) and not path.is_symlink():
+                path.unlink()
+            else:
+                kept.append(
+                    Copy(path, "kept, with your changes" if found else "kept, but unreadable")
+                )
+    return kept
 
 
 def _originals(course: Course, folder: Path) -> dict[str, NotebookNode]:

@@ -1,31 +1,19 @@
 """Write the copies that an instructor hands out."""
 
-import ast
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook
-
-from ..checking import find, seal
 from ..course import Course
 from ..errors import ClassroomError
-from ._copies import place_copies
-from ._execute import execute
-from ._key import CARRIED, Key, calls, cells_of, statements_of
-from ._notebook import choose, read_original
-from ._regions import with_our_boundaries
-from ._statements import Statement, needed, split
-from ._student import is_answer, student_version
+from ..files import write_whole
+from ._copies import place_copies, retire_copies
+from ._homework import Homework, homework_from, new_cell
+from ._key import Key
+from ._notebook import choose
 
-_SEALED = "# Run this cell, and leave it as it is. It sets up this notebook's checks."
-_SEAL = """\
-from {module} import seal
-[seal({checks!r}, hidden=hidden) for hidden in (False, True)]"""
-# Editors and other graders keep tests, outputs and earlier text under names of their own.
-_NOTEBOOK_METADATA = {"kernelspec", "language_info"}
-_CELL_METADATA = {"tags", "slideshow", "editable", "deletable", "jupyter"}
+# It writes, beside a folder of handouts, what another tool needs, and returns lines that say so.
+Export = Callable[[Path, Sequence[Homework]], list[str]]
+
 _INSTALL = """\
 # Run this cell first. It installs the course's package, if that is missing.
 import importlib.util
@@ -46,32 +34,51 @@ def handout(
     names: Sequence[str],
     *,
     install: str = "",
-    autograder: Callable[[Path, Sequence[Key]], list[Path]] | None = None,
+    exports: Sequence[Export] = (),
 ) -> int:
-    """Write student copies of the named notebooks, or of the whole course.
-
-    `autograder` writes, in a folder, what another tool needs to mark by these keys.
-    """
+    """Write student copies of the named notebooks, or of the whole course, with their data."""
     paths = choose(course, names)
     if out.resolve() in {path.parent.resolve() for path in paths}:
         raise ClassroomError(f"{out} holds the originals, with solutions. Name another folder.")
-    versions = {path: _versions(course, path) for path in paths}
-    notebooks = {path.name: notebook for path, (notebook, _) in versions.items()}
-    if autograder:
-        apart = out.resolve().with_name(f"{out.resolve().name}-autograders")
-        autograders = autograder(apart, [key for _, key in versions.values()])
+    homeworks = [homework_from(course, path) for path in paths]
+    keys = [homework.key for homework in homeworks]
+    data = _data_files(out, keys)
+    exported = [line for export in exports for line in export(out.resolve(), homeworks)]
+    notebooks = {path.name: work.handout for path, work in zip(paths, homeworks, strict=True)}
     if install:
         installs = _INSTALL.format(name=course.name, source=install)
         for notebook in notebooks.values():
-            notebook.cells.insert(0, _new_cell(installs, "install", notebook))
-    copies = place_copies(out, notebooks)
-    print(f"The handouts are in {out.resolve()}", *copies, sep="\n  ")
-    for path, (_, key) in versions.items():
+            notebook.cells.insert(0, new_cell(installs, "install", notebook))
+    lines = [str(copy) for copy in place_copies(out, notebooks)]
+    lines += map(str, retire_copies(out, [] if names else course.former_names))
+    for place, content in data.items():
+        (out / place).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(out / place, content)
+        lines.append(f"{place.as_posix()}: read by the notebook, so hand it out too")
+    print(f"The handouts are in {out.resolve()}", *lines, sep="\n  ")
+    for path, key in zip(paths, keys, strict=True):
         if not course.holds(path):
             print(f"The points in {path.name}:", *_summary(key) or ["none"], sep="\n  ")
-    if autograder:
-        print("For Gradescope, and not for students:", *autograders, sep="\n  ")
+        if key.private_files:
+            kept = ", ".join(key.private_files)
+            print(f"Not handed out, since no cell that students see reads or names it: {kept}")
+    print(*exported, sep="\n", end="\n" if exported else "")
     return 0
+
+
+def _data_files(out: Path, keys: Sequence[Key]) -> Mapping[Path, bytes]:
+    """The contents, by place. Nothing that differs from them may be at that place already."""
+    data: dict[Path, bytes] = {}
+    for key in keys:
+        for place, path in key.paths(key.files).items():
+            content = path.read_bytes()
+            there = (out / place).read_bytes() if (out / place).exists() else content
+            if data.setdefault(place, there) != content:
+                raise ClassroomError(
+                    f"{out / place} differs from {path}, so it is left alone. Move it, or name "
+                    "another folder with --out."
+                )
+    return data
 
 
 def _summary(key: Key) -> list[str]:
@@ -92,121 +99,3 @@ def weak_exercises(key: Key) -> list[str]:
         for name, exercise in key.exercises.items()
         if name in key.sealed and exercise.cases and not exercise.hidden
     ]
-
-
-def handout_version(course: Course, path: Path) -> NotebookNode:
-    """The student's copy. An instructor's own has its exercises sealed."""
-    return _versions(course, path)[0]
-
-
-def key_of(course: Course, path: Path) -> Key:
-    return _versions(course, path)[1]
-
-
-def _versions(course: Course, path: Path) -> tuple[NotebookNode, Key]:
-    """What students get, and what their work is marked by."""
-    original = with_our_boundaries(read_original(course, path), path.name)
-    notebook = student_version(original, path.name)
-    if course.holds(path):
-        return notebook, Key(course, path.stem, cells_of(notebook))
-    notebook.metadata = _only(notebook.metadata, _NOTEBOOK_METADATA) | {CARRIED: path.name}
-    for cell in notebook.cells:
-        cell.metadata = _only(cell.metadata, _CELL_METADATA)
-    with_hidden = seal_exercises(course, original, notebook, path)
-    cells = [
-        replace(cell, source=with_hidden) if cell.source.startswith(_SEALED) else cell
-        for cell in cells_of(notebook)
-    ]
-    key = Key(course, path.stem, cells)
-    for name in key.questions.keys() - key.sealed.keys():
-        try:
-            find(course, name)
-        except ValueError as error:
-            raise ClassroomError(
-                f"{path.name} checks {name!r}, which is not an exercise of the course. Call "
-                f'register("{name}", Exercise(...)) in a cell of that notebook.'
-            ) from error
-    return notebook, key
-
-
-def _only(metadata: NotebookNode, names: set[str]) -> dict[str, object]:
-    return {name: value for name, value in metadata.items() if name in names}
-
-
-def registers(cell: NotebookNode) -> bool:
-    """Whether the cell makes or registers an exercise, and so holds its solution."""
-    code = split([(0, cell.source)]) if cell.cell_type == "code" else []
-    return any(calls(s, "register") or _secrets(s) for s in code)
-
-
-def _secrets(statement: Statement) -> list[ast.expr]:
-    """The solution and the hidden cases that the statement gives to `Exercise`."""
-    return [
-        keyword.value
-        for node in statement.nodes
-        if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == "Exercise"
-        for keyword in node.keywords
-        if keyword.arg in ("reference", "hidden", None)
-    ]
-
-
-def _new_cell(source: str, name: str, notebook: NotebookNode) -> NotebookNode:
-    cell = new_code_cell(source, id=name)
-    if notebook.nbformat_minor < 5:  # cells had no ids then
-        del cell["id"]
-    return cell
-
-
-def seal_exercises(course: Course, original: NotebookNode, copy: NotebookNode, path: Path) -> str:
-    """In the copy, put one cell for all that register: their imports, and no code of theirs.
-
-    Returns that cell's text as the key needs it, with the hidden cases.
-    """
-    private = [at for at, cell in enumerate(original.cells) if registers(cell)]
-    if not private:
-        return ""
-    statements = statements_of(cells_of(original))
-    left_out = [statement for statement in statements if statement.cell - 1 in private]
-    if any(calls(s, "check") or is_answer(original.cells[s.cell - 1]) for s in left_out):
-        raise ClassroomError(
-            f"{path.name}: a cell that calls `register` is left out of the handout, so it cannot "
-            "hold a solution or a check too. Give those cells of their own."
-        )
-    copy.cells = [cell for at, cell in enumerate(copy.cells) if at not in private]
-    wanted = set()
-    for at, statement in enumerate(statements):
-        if calls(statement, "register"):
-            wanted |= {statement, *needed(statements[:at], statement.reads)}
-    _require_unseen(statements, left_out, copy, path)
-    code = [statement.source for statement in statements if statement in wanted]
-    code.append(_SEAL.format(module=seal.__module__, checks=course.checks))
-    trial = new_notebook(cells=[new_code_cell(source) for source in code])
-    execute(trial, path.name, folder=path.parent)
-    (result,) = (out for out in trial.cells[-1].outputs if out.output_type == "execute_result")
-    visible, hidden = ast.literal_eval(result.data["text/plain"])
-    opening = "\n".join([_SEALED, *(s.source for s in left_out if s.is_import)])
-    copy.cells.insert(private[0], _new_cell(f"{opening}\n{visible}", "sealed-exercises", copy))
-    return f"{opening}\n{hidden}"
-
-
-def _require_unseen(
-    statements: Sequence[Statement], left_out: Sequence[Statement], copy: NotebookNode, path: Path
-) -> None:
-    """A solution or hidden case may build on a cell that students see, if they need it too."""
-    secrets = [secret for statement in left_out for secret in _secrets(statement)]
-    named = {secret.id for secret in secrets if isinstance(secret, ast.Name)}
-    read = {
-        node.id for secret in secrets for node in ast.walk(secret) if isinstance(node, ast.Name)
-    }
-    others = [statement for statement in statements if statement not in left_out]
-    shown = {s.source for s in statements_of(cells_of(copy)) if not (s.is_import or s.is_opaque)}
-    for statement in needed(statements, read):
-        own = statement.binds | statement.alters
-        is_shared = any(
-            own & other.reads - other.alters for other in others if other is not statement
-        )
-        if statement.source in shown and (own & named or not is_shared):
-            raise ClassroomError(
-                f"{path.name}: the handout would show cell {statement.cell}, from which a solution "
-                "or a hidden case is made. Move that code into the cell that calls `register`."
-            )

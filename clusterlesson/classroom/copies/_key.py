@@ -10,9 +10,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
-from ..checking import Exercise, find, unseal
+from ..checking import CourseExercise, find, unseal
 from ..course import Course
 from ._statements import Statement, split
 
@@ -81,7 +82,7 @@ def calls(statement: Statement, function: str) -> list[list[ast.expr]]:
     ]
 
 
-def _checks(statement: Statement) -> dict[str, ast.expr]:
+def checks_in(statement: Statement) -> dict[str, ast.expr]:
     pairs = calls(statement, "check")
     return {str(name.value): answer for name, answer in pairs if isinstance(name, ast.Constant)}
 
@@ -113,6 +114,13 @@ class Key:
     course: Course
     name: str
     cells: Sequence[Cell]
+    original: Path | None = None  # with the solutions, if it is at hand
+    files: Sequence[str] = ()  # beside the original, and handed out with it
+    private_files: Sequence[str] = ()  # what else it reads there
+
+    def paths(self, names: Sequence[str]) -> dict[Path, Path]:
+        """Where these files of the original's are, by their place beside the notebook."""
+        return {Path(name): self.original.parent / name for name in names if self.original}
 
     def pack(self) -> str:
         cells = [[cell.kind, cell.source, cell.id, cell.tags] for cell in self.cells]
@@ -147,7 +155,7 @@ class Key:
         }
 
     @cached_property
-    def exercises(self) -> dict[str, Exercise]:
+    def exercises(self) -> dict[str, CourseExercise]:
         """What each question is judged by."""
         return {
             name: unseal(self.course, self.sealed[name])
@@ -160,7 +168,7 @@ class Key:
     def questions(self) -> dict[str, Question]:
         questions = {}
         for at, statement in enumerate(self.statements):
-            for name, answer in _checks(statement).items():
+            for name, answer in checks_in(statement).items():
                 (last,) = split([(0, f"{ANSWER} = {ast.unparse(answer)}")])
                 lines, names = [last.source], set(last.reads)
                 for earlier in reversed(self.statements[:at]):  # such as a list of the functions
@@ -174,7 +182,7 @@ class Key:
     def _headings(self) -> dict[str, str]:
         """The heading under which each exercise is checked."""
         headings = [heading for heading, _ in sections(self.cells, self.cells)]
-        return {name: headings[s.cell - 1] for s in self.statements for name in _checks(s)}
+        return {name: headings[s.cell - 1] for s in self.statements for name in checks_in(s)}
 
     @cached_property
     def titles(self) -> dict[str, str]:
@@ -222,7 +230,7 @@ class Key:
         ids = {id for part in self.written.values() for id in part.cell_ids}
         written = sum(cell.id in ids and cell.is_written for cell in cells)
         bound = {name for statement in statements for name in statement.binds}
-        checked = {name for statement in statements for name in _checks(statement)}
+        checked = {name for statement in statements for name in checks_in(statement)}
         titles = {heading for cell in cells for heading in headings(cell)}
         title = next((heading for cell in self.cells for heading in headings(cell)), None)
         answers = len(self.stubs & bound) + written

@@ -15,10 +15,11 @@ from typing import IO
 from ..errors import ClassroomError
 
 REPORT_RECORD = ".clusterlesson-report"  # marks a folder that `grade` wrote
+MARKS_CACHE = ".clusterlesson-marks"  # as does this, after a run that was interrupted
 CLASS_FILES, CLASS_BYTES = 250_000, 20 * 10**9
 STUDENT_FILES, STUDENT_BYTES = 2_000, 200 * 10**6
 MOST_FOLDERS, MOST_ZIPS = 20, 2  # one inside another
-_SIGNS_OF_LITTER = ("pyvenv.cfg", "conda-meta", REPORT_RECORD)
+_SIGNS_OF_LITTER = ("pyvenv.cfg", "conda-meta", REPORT_RECORD, MARKS_CACHE)
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*\\]')
 
 

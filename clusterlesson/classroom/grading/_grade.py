@@ -8,16 +8,18 @@ from tempfile import TemporaryDirectory
 from joblib import cpu_count
 from tqdm import tqdm
 
-from ..copies import Key, choose, key_of, weak_exercises, written_points
+from ..copies import Key, choose, weak_exercises, written_points
 from ..course import Course
 from ..errors import ClassroomError
 from ..runner import warm_up
 from ._hand_marks import HandMarks
-from ._marking import mark_all, require_confinement
+from ._marking import Job, mark_all, require_confinement
+from ._marks import MarkedWork
+from ._memory import Memory
 from ._report import Report
 from ._result import student_result
 from ._roster import Roster
-from ._submissions import Submission, Work, find_submissions
+from ._submissions import Submission, find_submissions
 
 MOST_WORKERS = 4
 MOST_NOTEBOOKS = 50  # that are run for one student, since each may take minutes
@@ -42,7 +44,8 @@ def grade(
     report = Report(course, out)
     gradebook = Roster(roster, column) if roster else None
     paths = choose(course, originals) + ([] if originals else course.assignment_paths())
-    keys = [key_of(course, path) for path in paths]
+    memory = Memory(course, report.folder, confined)
+    keys = [memory.key(path) for path in paths]
     keys = [key for key in keys if key.questions or key.written]
     ours = [out, report.hand_marks, *paths, *filter(None, [roster])]
     with TemporaryDirectory(prefix="clusterlesson-", ignore_cleanup_errors=True) as scratch:
@@ -64,8 +67,7 @@ def grade(
                     "Name each one that counts towards this mark with --key."
                 )
         HandMarks(report.hand_marks, written_points(keys))  # a slip in it is refused at once
-        with tqdm(total=len(jobs), desc="Grading", unit="notebook", disable=None) as bar:
-            results = mark_all(jobs, min(cpu_count(), MOST_WORKERS), bar.update, confined=confined)
+        results = _marks(jobs, memory, confined)
         for key in keys:
             count = sum(result.key is key for result in results)
             print(f"{key.name}: {count} marked", *weak_exercises(key), sep="\n  ")
@@ -88,9 +90,26 @@ def grade(
     return 0
 
 
-def _jobs(
-    submissions: Sequence[Submission], keys: Sequence[Key], named: bool
-) -> list[tuple[Work, Key]]:
+def _marks(jobs: Sequence[Job], memory: Memory, confined: bool) -> list[MarkedWork]:
+    """Only the notebooks that have changed since the last run are run."""
+    results = {job: memory.recall(*job) for job in jobs}
+    new = [job for job in jobs if results[job] is None]
+    with tqdm(total=len(new), desc="Grading", unit="notebook", disable=None) as bar:
+
+        def done(marked: MarkedWork) -> None:
+            memory.add(marked)
+            bar.update()
+
+        try:
+            marked = mark_all(new, min(cpu_count(), MOST_WORKERS), done, confined=confined)
+        except KeyboardInterrupt:
+            memory.save(is_complete=False)
+            raise
+    memory.save(is_complete=True)
+    return list(filter(None, (results | dict(zip(new, marked, strict=True))).values()))
+
+
+def _jobs(submissions: Sequence[Submission], keys: Sequence[Key], named: bool) -> list[Job]:
     """Each notebook with its key, which is told by content, since files get renamed."""
     jobs = []
     keyless = False

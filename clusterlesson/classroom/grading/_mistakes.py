@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from matplotlib.figure import Figure
 
-from ._marking import Mark
+from ._marks import Mark
 
 MOST_SHOWN = 3  # causes for each exercise
 _UNNAMED = "Wrong, and the check could name no cause."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ..copies import Cell, Key, bounds_a_solution, sections
-from ._marking import Mark, MarkedWork
+from ._marks import Mark, MarkedWork
 from ._submissions import Submission, Work
 
 ELSEWHERE = "Elsewhere in the submission"

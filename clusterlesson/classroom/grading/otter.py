@@ -12,7 +12,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from ..copies import Key
+from ..copies import Homework, Key
 from ..course import Course
 from ..errors import ClassroomError
 from ..files import BLANK_STAMP, require_replaceable, stamped, write_whole
@@ -69,8 +69,10 @@ class Plugin(AbstractOtterPlugin):
         return new_notebook(cells=[new_code_cell(f"marks = {marks!r}")])
 
 
-def write_autograders(out: Path, keys: Sequence[Key]) -> list[Path]:
+def write_autograders(handouts: Path, homeworks: Sequence[Homework]) -> list[str]:
     """One for each notebook that has exercises, since Otter takes one notebook at a time."""
+    out = handouts.with_name(f"{handouts.name}-autograders")
+    keys = [homework.key for homework in homeworks]
     paths = {out / f"autograder-{key.name}.zip": key for key in keys if key.questions}
     if not paths:
         raise ClassroomError("--otter needs a notebook that has exercises, and none of these has.")
@@ -79,7 +81,7 @@ def write_autograders(out: Path, keys: Sequence[Key]) -> list[Path]:
     out.mkdir(parents=True, exist_ok=True)
     for path, key in paths.items():
         write_whole(path, _autograder(key))
-    return list(paths)
+    return ["For Gradescope, and not for students:", *(f"  {path}" for path in paths)]
 
 
 def _autograder(key: Key) -> bytes:
@@ -108,6 +110,8 @@ def _autograder(key: Key) -> bytes:
         content = io.BytesIO(Path(folder, "autograder.zip").read_bytes())
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         _add_package(archive, key.course)
+        for place, path in key.paths(key.files).items():  # Otter puts them beside the notebook
+            archive.write(path, f"files/{place.as_posix()}")
         archive.comment = BLANK_STAMP.encode()
     return stamped(content.getvalue())
 

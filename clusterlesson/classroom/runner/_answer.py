@@ -1,44 +1,33 @@
 """An answer as its judge holds it: the code is in a child, and each call is one trip there."""
 
-import functools
-import io
-import marshal
-import os
-import pickle
-import shutil
-import sys
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from types import CodeType
 from typing import Any, Self
 
 import cloudpickle
 
 from . import _child
-from ._child import Child, Stop, Stopped
-from ._code import OwnCode
-from ._launch import SETTINGS, bare_environment
+from ._child import Child, Request, Stop, Stopped
+from ._pack import pack
+from ._places import as_this_user
 from ._replies import Failure, Function, Outcome, Outline
-
-Request = tuple[Any, ...]
 
 
 class LoadError(Exception):
-    """The statement numbered `at`, from 0, did not reach its end."""
+    """The copy of an answer could not be brought to life in its child."""
 
-    def __init__(self, at: int, cause: Failure | Stop) -> None:
+    def __init__(self, cause: Failure | Stop) -> None:
         super().__init__(cause.value if isinstance(cause, Stop) else f"{cause.kind}: {cause.text}")
-        self.at = at
         self.cause = cause
 
 
 class Answer:
     """Use it in a `with`. If its child is stopped, the next request gets a fresh one."""
 
-    def __init__(self, code: list[Request], settle: Callable[[ExitStack], list[Request]]) -> None:
-        self.code = code
+    def __init__(self, load: Request, settle: Callable[[ExitStack], list[Request]]) -> None:
+        """`settle` gives the requests that make a new child ready to `load` it."""
+        self._load = load
         self._settle = settle
         self._child: Child | None = None
         self._held = ExitStack()
@@ -49,43 +38,7 @@ class Answer:
     @classmethod
     def of_object(cls, answer: Any) -> Self:
         """A copy of something in this process. It runs here, with this user's rights."""
-        code = OwnCode(answer)
-        import_path = [str(Path(entry).absolute()) for entry in sys.path]
-        enter = ("enter", Path.cwd(), import_path, os.environ | SETTINGS)
-        return cls([("unpack", _pack(answer, code), code.lines())], lambda held: [enter])
-
-    @classmethod
-    def of_statements(
-        cls,
-        statements: Sequence[str],
-        name: str,
-        *,
-        files: Mapping[Path, Path],
-        variables: Mapping[str, str],
-        readable: Sequence[Path],
-        private: Sequence[str],
-        confined: bool,
-    ) -> Self:
-        """What `name` stands for after someone else's `statements`.
-
-        They run in a scratch folder, with only these environment `variables`. `files` says what to
-        copy to each place in it. If `confined`, they can read little else but `readable`, and
-        none of the environment's `private` folders.
-        """
-
-        def settle(held: ExitStack) -> list[Request]:
-            folder = tempfile.TemporaryDirectory(
-                prefix="clusterlesson-", ignore_cleanup_errors=True
-            )
-            scratch = Path(held.enter_context(folder))
-            for place, original in files.items():
-                (scratch / place).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(original, scratch / place)
-            homes = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(scratch))
-            enter = ("enter", scratch, [str(scratch)], {**bare_environment(), **homes, **variables})
-            return [("confine", scratch, readable, private), enter] if confined else [enter]
-
-        return cls([("execute", statement, name) for statement in statements], settle)
+        return cls(("unpack", pack(answer)), lambda held: [as_this_user(Path.cwd())])
 
     def __enter__(self) -> Self:
         try:
@@ -99,20 +52,13 @@ class Answer:
         self._close()
 
     def _start(self) -> Child:
-        requests = self._settle(self._held)
-        child = self._child = Child()
+        child = self._child = Child(self._settle(self._held))
         try:
-            for request in requests:
-                child.ask(bool, _child.LOAD_SECONDS, *request)
-        except Stopped as error:  # no code has run, so its author is not to blame
-            raise RuntimeError(_child.NO_START) from error
-        for at, request in enumerate(self.code):
-            try:
-                failure = child.ask(Outcome.of, _child.LOAD_SECONDS, *request).error
-            except Stopped as stopped:
-                raise LoadError(at, stopped.why) from None
-            if failure:
-                raise LoadError(at, failure)
+            failure = child.ask(Outcome.of, _child.LOAD_SECONDS, *self._load).error
+        except Stopped as stopped:
+            raise LoadError(stopped.why) from None
+        if failure:
+            raise LoadError(failure)
         self.outline = child.ask(Outline.of, _child.CALL_SECONDS, "choose", self._part)
         return child
 
@@ -167,28 +113,3 @@ class Answer:
         """
         packed = cloudpickle.dumps(case)
         return self._ask(Outcome.of, "call", packed, forbidden, measure, edits or {}, names or {})
-
-
-class _Pickler(cloudpickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, CodeType):  # cloudpickle would drop the name of its cell or file
-            return marshal.loads, (marshal.dumps(value),)
-        if type(value).__name__.endswith("ExitAutocall"):  # a notebook's `exit` and `quit`
-            return getattr, (sys, "exit")
-        if isinstance(value, functools._lru_cache_wrapper) and value.__module__ == "__main__":
-            return functools.cache, (value.__wrapped__,)
-        return super().reducer_override(value)
-
-
-def _pack(answer: Any, code: OwnCode) -> bytes:
-    """A learner's own modules are copied too: their files may have changed since the import."""
-    packed = io.BytesIO()
-    with ExitStack() as stack:
-        for module in code.modules():
-            cloudpickle.register_pickle_by_value(module)
-            stack.callback(cloudpickle.unregister_pickle_by_value, module)
-        try:
-            _Pickler(packed).dump(answer)
-        except Exception as error:  # each kind of object refuses in its own way
-            raise pickle.PicklingError(f"{type(error).__name__}: {error}") from error
-    return packed.getvalue()

@@ -1,12 +1,14 @@
 """The parent's hold on one child: requests go in, replies come out, and the limits are kept."""
 
 import sys
+import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import cloudpickle
@@ -22,9 +24,14 @@ CLOCK_FACTOR = 3  # code that sleeps, or waits, is stopped after this many times
 MOST_BYTES = 2 * 2**30  # held in memory, and again written to files
 MOST_THREADS = 200  # far more would use up the system's, which other children need
 MOST_REPLY_BYTES = 2**25
-NO_START = "No process could be set up for the answer. Run `clusterlesson doctor`."
+_NO_START = "No process could be set up for the answer. Run `clusterlesson doctor`."
 
 Reply = TypeVar("Reply")
+Request = tuple[Any, ...]  # a method of `_serve.Session`, and its arguments
+
+
+class SetupError(RuntimeError):
+    """This machine failed before any of the code had run, so its author is not to blame."""
 
 
 class Stop(Enum):
@@ -45,15 +52,20 @@ class Stopped(Exception):
 
 
 class Child:
-    def __init__(self) -> None:
+    def __init__(self, settling: Sequence[Request] = ()) -> None:
+        """Each of the `settling` requests returns nothing, or else what went wrong."""
         self._requests, self._replies = launch()
         self._process: psutil.Process | None = None
         self._exchange: threading.Thread | None = None
         self.seconds = 0.0  # of the processor, so far
         try:  # in a Windows venv, the process that we started is only a launcher
             self._process = self.ask(psutil.Process, LOAD_SECONDS, "process_id")
+            for request in settling:
+                if fault := self.ask(lambda reply: reply, LOAD_SECONDS, *request):
+                    self.close()
+                    raise SetupError(fault)
         except Stopped as error:
-            raise RuntimeError(NO_START) from error
+            raise SetupError(_NO_START) from error
 
     def ask(self, read: Callable[[Any], Reply], seconds: float, *request: Any) -> Reply:
         """Call the method of `_serve.Session` that `request` names, and `read` its result."""
@@ -122,8 +134,9 @@ def why_unconfined() -> str:
     """What keeps this system from confining a child, found by trying; or "" if nothing does."""
     if sys.platform != "linux":
         return "it is not Linux"
-    child = Child()
-    try:
-        return child.ask(str, LOAD_SECONDS, "try_confinement")
-    finally:
-        child.close()
+    with tempfile.TemporaryDirectory(prefix="clusterlesson-") as scratch:
+        try:
+            Child([("confine", Path(scratch), [], [])]).close()
+        except SetupError as error:
+            return str(error).rstrip(".")
+    return ""

@@ -1,5 +1,6 @@
 """The code that a learner wrote: an answer, and the helper functions that it reaches."""
 
+import ast
 import dis
 import inspect
 import linecache
@@ -116,6 +117,11 @@ class OwnCode:
             return list(filter(inspect.isroutine, vars(value).values())) if _is_own(value) else []
         return [type(value), inspect.getattr_static(value, "__wrapped__", None)]
 
+    @staticmethod
+    def read_by(function: FunctionType) -> dict[str, Any]:
+        """What the names stand for that the function takes from outside itself."""
+        return _globals_read(function) | dict(inspect.getclosurevars(function).nonlocals)
+
     def modules(self) -> set[ModuleType]:
         names = {function.__module__ for function in self.functions} - {"__main__"}
         return {
@@ -160,3 +166,19 @@ def is_stub(function: Any) -> bool:
         step.opname == "RAISE_VARARGS" or step.argval in (None, ..., "NotImplementedError")
         for step in steps
     )
+
+
+def definition_of(function: Function) -> ast.FunctionDef | ast.Lambda:
+    """Several lambdas can share a line, so take the innermost that holds all the code's steps."""
+    found: list[ast.Lambda] = []
+    for node in ast.walk(ast.parse(function.text)):
+        if isinstance(node, ast.FunctionDef) and node.name == function.name:
+            if function.first_line in [node.lineno, *(part.lineno for part in node.decorator_list)]:
+                return node
+        elif isinstance(node, ast.Lambda) and function.name == "<lambda>":
+            body: Any = node.body
+            start = (body.lineno, body.col_offset)
+            end = (body.end_lineno, body.end_col_offset)
+            if all(start <= tuple(step) <= end for step in function.steps):
+                found.append(node)
+    return max(found, key=lambda node: (node.lineno, node.col_offset))

@@ -58,12 +58,27 @@ def confine(scratch: Path, readable: Iterable[Path], private: Iterable[str]) -> 
     left_out = [root / name for name in private for root in roots if (root / name).exists()]
     for path in [*libraries, PACKAGE, *map(Path, _SYSTEM_FILES.split())]:
         _allow_reading(rules, path.resolve(), left_out)
+    readable = [path for path in readable if os.access(path, os.R_OK)]
     for path in readable:
         _allow_reading(rules, path.resolve(), [])
     rules.allow(scratch)
     rules.allow(os.devnull, rules=FSAccess.all_file())
     rules.apply()
     _call_filter().load()
+    for path in [*filter(Path.is_dir, libraries), PACKAGE, *readable, scratch]:
+        _require_usable(path)
+
+
+def _require_usable(path: Path) -> None:
+    """On some file systems the rules apply without error, and then allow nothing."""
+    try:
+        os.close(os.open(path, os.O_RDONLY))
+    except PermissionError as error:
+        raise RuntimeError(
+            f"Landlock cannot allow access to {path}, as happens on a Windows drive under WSL 2 "
+            "and on Docker Desktop's mounts. Keep the Python environment, the data and the "
+            "temporary folder on a Linux file system, such as your Linux home folder"
+        ) from error
 
 
 def _libraries() -> Iterator[Path]:

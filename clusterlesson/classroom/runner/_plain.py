@@ -6,7 +6,8 @@ What JSON lacks is an object of one entry: a kind, and the arguments that build 
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -18,13 +19,22 @@ _MOST_PADDED = 2**26  # characters, were all of a value's texts as long as its l
 
 @dataclass(frozen=True, repr=False)
 class Opaque:
-    """Stands for what is not data. `kind` is "function", "generator" or the name of its type."""
+    """Stands for what is not data. `kind` is "function", "generator" or the name of its type.
+
+    It has those of the object's public attributes that are data, such as a model's `labels_`.
+    """
 
     kind: str
     text: str
+    attributes: dict[str, Any] = field(default_factory=dict, compare=False)
 
     def __repr__(self) -> str:
         return self.text
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get("attributes", ()):
+            raise AttributeError(f"This copy of an object holds only its data, and no `{name}`.")
+        return self.attributes[name]
 
 
 def to_json(value: Any, *, exact: bool = False) -> str:
@@ -82,7 +92,7 @@ def _encoded(value: Any, exact: bool) -> Any:
             columns = {at: _column(column) for at, (_, column) in enumerate(value.items())}
             return built("frame", columns, list(value.index), list(value.columns))
         case Opaque():
-            return built("opaque", value.kind, value.text)
+            return built("opaque", value.kind, value.text, value.attributes)
     if exact:
         raise TypeError(f"a {type(value).__name__}")
     return _encoded(_nearest(value), exact)
@@ -118,7 +128,17 @@ def _nearest(value: Any) -> Any:
         return value.toarray()
     if hasattr(value, "__float__"):
         return float(value)
-    return Opaque(type(value).__name__, repr(value)[:1000])
+    return Opaque(type(value).__name__, repr(value)[:1000], _plain_attributes(value))
+
+
+def _plain_attributes(value: Any) -> dict[str, Any]:
+    attributes = {}
+    for name, attribute in getattr(value, "__dict__", {}).items():
+        if not name.startswith("_"):
+            with suppress(TypeError, RecursionError):
+                _encoded(attribute, exact=True)
+                attributes[name] = attribute
+    return attributes
 
 
 def _built(entry: dict[str, Any]) -> Any:
@@ -151,5 +171,5 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     "categorical": pd.Categorical,
     "series": lambda values, index, name: pd.Series(values, index, name=name),
     "frame": _frame,
-    "opaque": lambda kind, text: Opaque(str(kind), str(text)),
+    "opaque": lambda kind, text, attributes=(): Opaque(str(kind), str(text), dict(attributes)),
 }

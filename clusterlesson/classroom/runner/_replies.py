@@ -27,6 +27,7 @@ class Failure(_Reply):
     line: str = ""
     name: str = ""  # the one that a NameError is about
     functions: list[str] = field(default_factory=list)
+    is_refusal: bool = False  # it came of being denied a file, the network or a process
 
 
 @dataclass(eq=False)
@@ -45,6 +46,29 @@ class Outcome(_Reply):
         require_modest(reply.get("got"))
         error = reply.pop("error")
         return cls(**reply, error=None if error is None else Failure(**error))
+
+
+@dataclass(eq=False)
+class Kept(_Reply):
+    """An answer that a kernel was asked to keep: its `file`, or else why it could not be copied."""
+
+    label: str
+    file: str
+    fault: str
+
+
+@dataclass(eq=False)
+class Ran(_Reply):
+    """What one statement did."""
+
+    error: Failure | None
+    kept: list[Kept]
+    read: list[str]  # the files that it was the first to open, and opened to read
+
+    @classmethod
+    def of(cls, reply: dict[str, Any]) -> Self:
+        error = reply["error"] and Failure(**reply["error"])
+        return cls(error or None, [Kept(*kept) for kept in reply["kept"]], reply["read"])
 
 
 @dataclass(eq=False)

@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import builtins
+import codeop
 import gc
 import importlib
 import inspect
@@ -28,12 +29,15 @@ import psutil
 
 from ._child import MOST_REPLY_BYTES
 from ._code import OwnCode, is_stub
+from ._opened import FileWatch
+from ._pack import Shelf, keep
 from ._plain import Opaque, to_json
 from ._replies import Failure, Outcome, Outline
 from ._watch import MEASURES, ForbiddenCalls, changed_argument
 
 _SLOW_IMPORTS = ("scipy.optimize", "scipy.spatial.distance", "sklearn.metrics")
 _MOST_PRINTED = 2000
+_NO_SECCOMP = "the library libseccomp is missing. Install it, as by `apt install libseccomp2`"
 
 
 def main(role: str, parent: int) -> None:
@@ -111,6 +115,10 @@ class Session:
         self._loaded: Any = None
         self._answer: Any = None
         self._code = OwnCode()
+        self._shelf: Shelf | None = None
+        self._files = FileWatch()
+        self._compile = codeop.Compile()  # it remembers a `from __future__`
+        self._compile.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         vars(builtins).update(display=print, get_ipython=self._shell, exit=sys.exit, quit=sys.exit)
         warnings.simplefilter("ignore")
 
@@ -120,22 +128,23 @@ class Session:
         from traitlets.config import Config
 
         config = Config({"HistoryManager": {"enabled": False}})
-        return InteractiveShell.instance(config=config, user_module=self._notebook)
+        shell: Any = InteractiveShell.instance(config=config, user_module=self._notebook)
+        shell.enable_matplotlib = lambda gui=None: (None, "agg")  # `%matplotlib` has no screen here
+        return shell
 
     def process_id(self) -> int:
         return os.getpid()
 
-    def try_confinement(self) -> str:
+    def confine(self, scratch: Path, readable: list[Path], private: list[str]) -> str:
+        """Returns what went wrong, if anything did."""
         try:
-            self.confine(Path(tempfile.gettempdir()), [], [])
+            from ._confine import confine
+
+            confine(scratch, readable, private)
         except Exception as error:  # a library is missing, or the kernel refuses
-            return " ".join(str(getattr(error, "reason", None) or error).split()).rstrip(".")
+            reason = " ".join(str(getattr(error, "reason", None) or error).split()).rstrip(".")
+            return _NO_SECCOMP if "libseccomp" in reason else reason
         return ""
-
-    def confine(self, scratch: Path, readable: list[Path], private: list[str]) -> None:
-        from ._confine import confine
-
-        confine(scratch, readable, private)
 
     def enter(self, folder: Path, import_path: list[str], environment: dict[str, str]) -> None:
         os.chdir(folder)
@@ -144,22 +153,52 @@ class Session:
         os.environ.update(environment)
         tempfile.tempdir = None
 
-    def unpack(self, packed: bytes, lines: dict[str, list[str]]) -> Outcome:
+    def unpack(self, packed: bytes) -> Outcome:
+        outcome = self._attempt(pickle.loads, packed)
+        self._loaded, lines = outcome.got or (None, {})
         for file, text in lines.items():
             linecache.cache[file] = (0, None, text, file)
-        outcome = self._attempt(pickle.loads, packed)
-        self._loaded = outcome.got
         return Outcome(error=outcome.error)
 
-    def execute(self, statement: str, name: str) -> Outcome:
-        """Run a statement. The answer is whatever `name` then stands for."""
+    def unpack_kept(self, path: Path) -> Outcome:
+        """Take up an answer where its notebook left it."""
+        folder, import_path, packed = pickle.loads(path.read_bytes())
+        sys.path[1:] = import_path
+        with suppress(OSError):  # an empty folder is not copied
+            os.chdir(folder)
+        return self.unpack(packed)
+
+    def keep_answers(self) -> None:
+        self._shelf = Shelf(Path.cwd())
+
+    def watch_files(self) -> None:
+        self._files.start()
+
+    def execute(self, statement: str) -> dict[str, Any]:
+        return self._ran(self._attempt(self._run, statement, vars(self._notebook)))
+
+    def keep(self, code: str, name: str) -> dict[str, Any]:
+        names = dict(vars(self._notebook))
+        outcome = self._attempt(self._run, code, names)
+        return self._ran(outcome if outcome.error else self._attempt(keep, name, names.get(name)))
+
+    def evaluate(self, expression: str) -> Outcome:
+        return self._attempt(eval, expression, vars(self._notebook))
+
+    def _run(self, statement: str, names: dict[str, Any]) -> None:
+        """As a notebook would, which allows `await` outside a function."""
         file = f"<statement {len(self._cells)}>"
         self._cells.add(file)
         linecache.cache[file] = (0, None, f"{statement}\n".splitlines(keepends=True), file)
-        names = vars(self._notebook)
-        outcome = self._attempt(_run, statement, file, names)
-        self._loaded = names.get(name)
-        return Outcome(error=outcome.error)
+        if (waiting := eval(self._compile(statement, file, "exec"), names)) is not None:
+            asyncio.run(waiting)
+
+    def _ran(self, outcome: Outcome) -> dict[str, Any]:
+        kept = []
+        if self._shelf:
+            kept, self._shelf.added = self._shelf.added, []
+        error = outcome.error and asdict(outcome.error)
+        return {"error": error, "kept": kept, "read": self._files.newly_read()}
 
     def value(self) -> Outcome:
         return Outcome(None if self._loaded is ... else self._loaded)
@@ -217,14 +256,19 @@ class Session:
         own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in files]
         line = own[-1].line if own else ""
         name = error.name if isinstance(error, NameError) else ""
-        return Failure(kind, str(error)[:1000], line or "", name or "", [f.name for f in own])
+        functions = [frame.name for frame in own]
+        return Failure(
+            kind, str(error)[:1000], line or "", name or "", functions, _is_refusal(error)
+        )
 
 
-def _run(statement: str, file: str, names: dict[str, Any]) -> None:
-    """As a notebook would, which allows `await` outside a function."""
-    code = compile(statement, file, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-    if (waiting := eval(code, names)) is not None:
-        asyncio.run(waiting)
+def _is_refusal(error: BaseException | None) -> bool:
+    """A library may wrap the system's refusal in errors of its own."""
+    chain = []
+    while error and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    return any(isinstance(link, PermissionError | socket.gaierror) for link in chain)
 
 
 def _takes(function: Any, count: int) -> bool:

@@ -93,7 +93,7 @@ def test_the_first_format_of_handout_still_opens():
         (lambda: register("mine", Exercise(reference=1, forbidden=["numpy.nope"])), "numpy.nope"),
         (
             lambda: register("mine", Exercise(reference=b"")) or seal(COURSE.checks, hidden=True),
-            "hold a bytes",
+            "gives a bytes",
         ),
     ],
 )

@@ -2,19 +2,18 @@
 
 import base64
 import csv
-import os
 import re
 import subprocess
 import sys
-import tomllib
 import zlib
 from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-ROOT = Path(__file__).parents[3]
+from clusterlesson.cli import main
+
 REGISTER = """\
 from clusterlesson.exercises import Exercise, check, register
 
@@ -51,40 +50,40 @@ def with_sealed_text(path):
 
 
 @pytest.mark.release
-def test_a_homework_from_release_to_feedback(tmp_path):
+def test_a_homework_from_release_to_feedback(tmp_path, monkeypatch):
     pytest.importorskip("nbgrader")
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    installed = project["tool"]["hatch"]["build"]["targets"]["wheel"]["shared-data"]
-    (config,) = (
-        name for name in installed if installed[name] == "etc/jupyter/nbgrader_config.json"
-    )
-    environment = os.environ | {"JUPYTER_CONFIG_PATH": str((ROOT / config).parent)}
+    monkeypatch.chdir(tmp_path)
+    course = tmp_path / "course"
 
     def nbgrader(*arguments):
-        command = [sys.executable, "-m", "nbgrader", *arguments]
-        subprocess.run(command, cwd=tmp_path, env=environment, check=True)
+        subprocess.run([sys.executable, "-m", "nbgrader", *arguments], cwd=course, check=True)
 
-    cells = [new_code_cell(REGISTER), cell(SOLUTION, "answers", solution=True)]
-    for name in ("double", "number"):
-        cells.append(cell(f'check("{name}", {name})', name, grade=True, locked=True, points=1))
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook = new_notebook(cells=cells, metadata={"kernelspec": kernel})
-    write(tmp_path / "source/week/work.ipynb", notebook)
-    nbgrader("generate_assignment", "week")
-    released = tmp_path / "release/week/work.ipynb"
+    written = new_markdown_cell("The secret_double of it.", metadata={"tags": ["written"]})
+    cells = [new_code_cell(REGISTER), new_code_cell(SOLUTION), written]
+    cells.append(new_code_cell('check("double", double)'))
+    cells.append(cell('check("number", number)', "mine", grade=True, locked=True, points=3))
+    write(tmp_path / "own/work.ipynb", new_notebook(cells=cells))
+    assert main(["handout", "own/work.ipynb", "--out", "week", "--nbgrader"]) == 0
+    Path("week-nbgrader").rename(course)
+    assert "271828" not in with_sealed_text(course / "source/week/work.ipynb")
+    by_api = (
+        "import nbgrader.apps as n; assert n.NbGraderAPI().generate_assignment('week')['success']"
+    )
+    subprocess.run([sys.executable, "-c", by_api], cwd=course, check=True)
+    released = course / "release/week/work.ipynb"
     assert not re.search("secret_double|271828|314159", with_sealed_text(released))
 
     for student, answer in ANSWERS.items():
         notebook = nbformat.read(released, 4)
         notebook.cells[1].source = answer
-        write(tmp_path / f"submitted/{student}/week/work.ipynb", notebook)
+        write(course / f"submitted/{student}/week/work.ipynb", notebook)
     nbgrader("autograde", "week")
     nbgrader("export")
-    with (tmp_path / "grades.csv").open(encoding="utf-8") as file:
+    with (course / "grades.csv").open(encoding="utf-8") as file:
         scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
-    assert scores == {"right": 2, "rote": 0, "blank": 0}
+    assert scores == {"right": 4, "rote": 0, "blank": 0}
 
     nbgrader("generate_feedback", "week", "--student", "rote")
-    feedback = with_sealed_text(tmp_path / "feedback/rote/week/work.html")
+    feedback = with_sealed_text(course / "feedback/rote/week/work.html")
     assert "not on others of their kind" in feedback
     assert not re.search("secret_double|271828|314159", feedback)

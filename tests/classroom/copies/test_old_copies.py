@@ -75,3 +75,14 @@ def test_solutions_under_a_lessons_own_name_stay_only_if_edited(course, use, kep
 def test_our_solutions_are_not_counted_as_the_students_progress(course):
     hold("stamp-2-solutions", answer)
     assert progress(copy_lessons(COURSE, FOLDER)[0]).endswith("; holds our solutions")
+
+
+@each_format
+@pytest.mark.parametrize(("use", "kept"), [(None, False), (run_all, False), (answer, True)])
+def test_a_renumbered_lesson_stays_under_its_old_name_only_if_edited(course, sample, use, kept):
+    old = hold(sample, use).rename(FOLDER / "07_your_own_data.ipynb")
+    beside = shutil.copy(SAMPLES / f"{sample}.json", FOLDER / "07_your_own_data.new.ipynb")
+    saved = old.read_bytes()
+    listed = [copy.path for copy in copy_lessons(COURSE, FOLDER)]
+    assert [path.read_bytes() for path in FOLDER.glob("07_*")] == ([saved] if kept else [])
+    assert (old in listed, beside in listed) == (kept, False)

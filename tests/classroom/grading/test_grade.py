@@ -2,17 +2,22 @@
 
 import csv
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from clusterlesson.classroom.checking._catalogue import find
+from clusterlesson.classroom.checking import course_exercises
 from clusterlesson.classroom.checking._notebooks import check_cells, without_boundaries
-from clusterlesson.classroom.copies._handout import key_of
+from clusterlesson.classroom.copies import cells_of
+from clusterlesson.classroom.copies._homework import key_of
 from clusterlesson.classroom.copies._notebook import choose, read_notebook, tags
 from clusterlesson.classroom.copies._student import student_version
+from clusterlesson.classroom.grading._marking import mark_all
+from clusterlesson.classroom.grading._submissions import Work
+from clusterlesson.classroom.runner import why_unconfined
 from clusterlesson.cli import main
 from clusterlesson.course import COURSE
 
@@ -101,8 +106,8 @@ def test_a_class_is_marked_by_running_its_answers(capsys):
         {
             "complete": (solved(read_notebook(choose(COURSE, ["1"])[0])), "1111", ""),
             "untouched": (copy_of("1"), "0000", "blank: nothing was attempted"),
-            "forged": (forged, "0000", ""),
-            "untidy": (untidy, "1001", "cell 2 has a syntax error"),
+            "forged": (forged, "0000", 'clustering_accuracy shows "Passed"'),
+            "untidy": (untidy, "1001", "cell 2 stopped with SyntaxError"),
             "empty": (alone(), "0000", "no known exercise"),
             "cut short": ('{"cells": [', "0000", "not valid JSON"),
         }
@@ -150,6 +155,7 @@ def test_a_private_gradebook_stays_private_when_graded_again():
     assert Path("grades.csv").stat().st_mode == private
 
 
+@pytest.mark.slow
 def test_a_mixed_class_has_every_column_and_solutions_never_beat_own_work():
     files = {
         "ann/a.ipynb": copy_of("1"),
@@ -186,15 +192,12 @@ def test_a_key_knows_every_exercise_and_its_answer(path):
 @pytest.mark.slow
 def test_every_solution_gets_its_mark():
     paths = [*COURSE.course_paths(), *COURSE.assignment_paths()]
-    hand_in(
-        Path("class/ann"), {f"{at}.ipynb": solved(read_notebook(p)) for at, p in enumerate(paths)}
-    )
-    assert main(["grade", "class"]) == 0
-    row = rows()["ann"]
-    names = [name for path in paths for name in check_cells(read_notebook(path))]
-    points = {name: str(find(COURSE, name).points) for name in names}
-    assert {name: row[name] for name in names} == points
-    assert (row["total"], row["note"]) == (str(sum(map(int, points.values()))), "")
+    works = [Work(p.name, cells=cells_of(solved(read_notebook(p)))) for p in paths]
+    keys = [replace(key_of(COURSE, path), original=None) for path in paths]  # run each only once
+    results = mark_all(list(zip(works, keys, strict=True)), confined=not why_unconfined())
+    statuses = {name: mark.status for marked in results for name, mark in marked.marks.items()}
+    assert statuses == dict.fromkeys(course_exercises(COURSE), "passed")
+    assert [note for marked in results for note in marked.notes] == []
 
 
 @pytest.fixture

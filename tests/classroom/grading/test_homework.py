@@ -15,11 +15,11 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from clusterlesson.classroom.copies._copies import copy_solutions
-from clusterlesson.classroom.copies._handout import handout_version, key_of
+from clusterlesson.classroom.copies._homework import handout_version, key_of
 from clusterlesson.classroom.copies._key import cells_of
 from clusterlesson.classroom.grading import _display, _grade, _marking, _report
 from clusterlesson.classroom.grading._display import cells_html
-from clusterlesson.classroom.grading._marking import Mark, MarkedWork
+from clusterlesson.classroom.grading._marks import Mark, MarkedWork
 from clusterlesson.cli import main
 from clusterlesson.course import COURSE
 

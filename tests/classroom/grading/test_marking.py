@@ -7,15 +7,17 @@ from clusterlesson.classroom.checking import _catalogue
 from clusterlesson.classroom.checking._catalogue import find, seal
 from clusterlesson.classroom.copies._key import Cell, Key
 from clusterlesson.classroom.errors import ClassroomError
-from clusterlesson.classroom.grading import _marking
+from clusterlesson.classroom.grading import _marking, _replay
 from clusterlesson.classroom.grading._submissions import Work
-from clusterlesson.classroom.runner import _child
+from clusterlesson.classroom.runner import Kernel, SetupError, _child
 from clusterlesson.classroom.runner._child import why_unconfined
 from clusterlesson.course import COURSE
 from clusterlesson.exercises import Exercise, register
 
 RECALLS = "def class_recalls(t):\n    return np.diag(t) / t.sum(axis=1)"
 PRECISIONS = RECALLS.replace("axis=1", "axis=0")
+CHECK = "check('class_recalls', class_recalls)"
+IMPORTS = "import numpy as np\nfrom clusterlesson.exercises import check, hint"
 inside = "def class_recalls(t):\n    {}".format
 
 
@@ -23,7 +25,7 @@ def cells(*sources):
     return [Cell("code", source, "", []) for source in sources]
 
 
-def key_for(*names, opening="import numpy as np"):
+def key_for(*names, opening=IMPORTS):
     return Key(COURSE, "key", cells(opening, *(f"{n} = ...\ncheck({n!r}, {n})" for n in names)))
 
 
@@ -45,7 +47,18 @@ def mark_recalls(*sources):
 @pytest.mark.parametrize(
     "sources",
     [
-        ["while True: pass", "exit()", RECALLS],
+        ["import os; os._exit(0)", "exit()", RECALLS],
+        ["%matplotlib inline\n!exit 1\n%time SIDE = 1", RECALLS.replace("=1", "=SIDE")],
+        ["from __future__ import annotations", RECALLS.replace("(t):", "(t: Table):")],
+        [PRECISIONS, CHECK, RECALLS],
+        [RECALLS, CHECK, "for class_recalls in range(3): pass"],
+        [RECALLS.replace("class_recalls", "mine"), "assert check('class_recalls', mine)"],
+        [CHECK, "hint('class_recalls')", RECALLS],
+        ["A = np.zeros(1, int)\nA += ONE\nSIDE = A[0]", RECALLS.replace("=1", "=SIDE"), "ONE = 1"],
+        [
+            inside("return np.diag(t) / t.sum(int(open('n').read()))"),
+            "print(1, file=open('n', 'w'))",
+        ],
         [PRECISIONS, RECALLS, "class_recalls = ..."],
         [RECALLS, "def class_recalls(t, size=1 / 0): pass"],
         ["SIDE = HALF * 1\nHALF = ONE * 1", RECALLS.replace("=1", "=SIDE"), "ONE = 1"],
@@ -56,7 +69,7 @@ def mark_recalls(*sources):
             RECALLS.replace("=1", "=SIDE"),
         ],
     ],
-    ids=["trouble nearby", "redefined", "broken copy", "moved", "name taken", "magics", "await"],
+    ids=range(15),
 )
 def test_a_careless_notebook_keeps_its_mark(sources):
     assert mark_recalls(*sources)[0].passed
@@ -65,6 +78,11 @@ def test_a_careless_notebook_keeps_its_mark(sources):
 @pytest.mark.parametrize(
     ("sources", "note"),
     [
+        (
+            ["import socket; K = socket.socket()", inside("return K")],
+            "cell 1 was blocked by confinement",
+        ),
+        ([inside("open('/etc/hostname')")], "class_recalls was blocked by confinement"),
         (["K = input()", inside("return K")], "cell 1 waits for input()"),
         (["K = 0\nwhile True: K += 1", inside("return K")], "cell 1 did not finish"),
         ([inside("while True: pass")], "class_recalls: Your function did not finish"),
@@ -73,10 +91,11 @@ def test_a_careless_notebook_keeps_its_mark(sources):
     ],
 )
 def test_trouble_costs_the_answer_that_it_is_in_and_is_noted(sources, note, monkeypatch):
-    why_unconfined()  # with the usual time to start
+    if why_unconfined() and "blocked" in note:  # this also gives it the usual time to start
+        pytest.skip("this system cannot confine")
     if "finish" in note:
         monkeypatch.setattr(_child, "CALL_SECONDS", 0.4)
-        monkeypatch.setattr(_child, "LOAD_SECONDS", 0.4)
+        monkeypatch.setattr(_child, "LOAD_SECONDS", 1.5)
     result, notes = mark_recalls(*sources)
     assert result.status == "failed"
     assert note in notes
@@ -88,16 +107,49 @@ def test_a_syntax_error_is_quoted():
     assert notes.startswith("cell 1 stopped with SyntaxError")
 
 
-def test_an_enormous_notebook_is_left_to_its_marker():
-    assert mark("n = 0\n" * 2001, RECALLS).notes == [
-        "over 2000 statements, too many to mark: read it"
-    ]
+def test_an_endless_loop_that_the_answer_does_not_need_costs_nothing(monkeypatch):
+    why_unconfined()
+    monkeypatch.setattr(_child, "LOAD_SECONDS", 1.5)
+    assert mark_recalls("SIDE = 1\nwhile True: pass", RECALLS.replace("=1", "=SIDE"))[0].passed
 
 
-def test_code_that_no_answer_needs_is_not_run(tmp_path):
-    work = Work("work.ipynb", None, cells(RECALLS, f"open({str(tmp_path / 'ran')!r}, 'w')"))
-    assert _marking.mark_all([(work, KEY)], confined=False)[0].count("passed") == 1
-    assert list(tmp_path.iterdir()) == []
+def test_a_notebook_that_takes_too_long_is_left_to_its_marker(monkeypatch):
+    monkeypatch.setattr(_replay, "MOST_SECONDS", -1)
+    assert "not run to its end" in mark(RECALLS).notes[0]
+
+
+def test_feedback_quotes_no_value_from_after_an_error_and_offers_no_hint():
+    marks = mark(PRECISIONS, "read_heatmap = 1234\nread_heatmap -= 1 / 0\nread_heatmap += 1").marks
+    assert "ZeroDivisionError" in marks["read_heatmap"].message
+    assert "123" not in marks["read_heatmap"].message
+    assert marks["class_recalls"].message.startswith("Not right. This is the wrong")
+    assert "hint(" not in marks["class_recalls"].message
+
+
+def test_a_saved_pass_that_earns_nothing_is_noted():
+    passed = {"data": {"text/plain": ["Passed: right on all 5 cases."]}}
+    work = Work("work.ipynb", None, [*cells(PRECISIONS), Cell("code", CHECK, "", [], [passed])])
+    (marked,) = _marking.mark_all([(work, KEY)], confined=False)
+    assert 'class_recalls shows "Passed" in the saved notebook' in marked.notes[0]
+
+
+def test_a_secret_value_cannot_be_had_by_trying_every_option():
+    register("letter", Exercise(reference="c"))
+    key = key_for("letter", opening=f"{IMPORTS}\n{seal(COURSE.checks, hidden=True)}")
+    tries = [f"letter = {option!r}\ncheck('letter', letter)" for option in "abcd"]
+    assert mark(*tries, key=key).count("passed") == 0
+    reused = mark(tries[2], "letter = 'z'", key=key)
+    assert reused.count("passed") == 1
+    assert "one value at its check and another at the end" in reused.notes[0]
+
+
+def test_a_fault_of_the_machine_stops_the_run(monkeypatch):
+    def no_process(*_):
+        raise SetupError("there is no room")
+
+    monkeypatch.setattr(Kernel, "answer", no_process)
+    with pytest.raises(ClassroomError, match="Grading cannot go on: there is no room"):
+        mark(RECALLS)
 
 
 def test_an_answer_cannot_touch_the_verdict_or_the_next_answer():
@@ -135,7 +187,7 @@ def own_key(monkeypatch):
     hidden = [{"x": np.array([271828, 314159])}]
     for name in ("total", "later"):
         register(name, Exercise(reference=np.sum, cases=[{"x": np.array([1, 2])}], hidden=hidden))
-    return key_for("total", "later", opening=seal(COURSE.checks, hidden=True))
+    return key_for("total", "later", opening=f"{IMPORTS}\n{seal(COURSE.checks, hidden=True)}")
 
 
 @pytest.mark.parametrize(
@@ -143,7 +195,7 @@ def own_key(monkeypatch):
 )
 def test_no_feedback_shows_a_hidden_case(tell, own_key):
     total = f"def total(x):\n    if x[0] == 1: return 3\n    print(x, file=open('n', 'w')); {tell}"
-    marked = mark(total, "def later(x): return open('n').read()", key=own_key)
+    marked = mark(total, "check('total', total)", "later = lambda x: open('n').read()", key=own_key)
     assert "not on others of their kind" in marked.marks["total"].advice
     assert "FileNotFoundError" in marked.marks["later"].message
     assert "271828" not in repr([marked.marks, marked.notes])

@@ -3,12 +3,12 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import psutil
 import pytest
 
-from clusterlesson.classroom.runner import _child, _launch
-from clusterlesson.classroom.runner._answer import Answer, LoadError
+from clusterlesson.classroom.runner import Kernel, Sandbox, _child, _launch
 from clusterlesson.classroom.runner._child import Stop, Stopped
 
 THREADS = """
@@ -26,10 +26,14 @@ frame.f_locals["replies"].write({!r} + b"\\n")
 """
 
 
+@contextmanager
 def statements(*sources):
-    return Answer.of_statements(
-        sources, "f", files={}, variables={}, readable=[], private=[], confined=False
-    )
+    """What `f` stands for after them."""
+    with Kernel(Sandbox(confined=False)) as kernel:
+        for source in sources:
+            assert kernel.run(source).error is None
+        with kernel.answer(kernel.keep("", "f").kept[0]) as answer:
+            yield answer
 
 
 @pytest.mark.parametrize(
@@ -60,9 +64,12 @@ def test_a_child_that_gives_no_true_reply_is_replaced(code, why, monkeypatch):
 def test_endless_writing_is_stopped(monkeypatch):
     monkeypatch.setattr(_child, "MOST_BYTES", 2**29)
     code = "while True: open('/dev/null', 'wb').write(bytes(10**6))"
-    with pytest.raises(LoadError) as error, statements("x = 1", code):
-        pass
-    assert (error.value.at, error.value.cause) == (1, Stop.DISK)
+    with Kernel(Sandbox(confined=False)) as kernel:
+        kernel.run("x = 1")
+        with pytest.raises(Stopped) as stopped:
+            kernel.run(f"x = 2\n{code}")
+        assert stopped.value.why is Stop.DISK
+        assert kernel.run("assert x == 1").error is None  # as if it had never run
 
 
 def test_a_value_that_cannot_cross_is_described():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from clusterlesson.classroom.runner._answer import Answer, LoadError
+from clusterlesson.classroom.runner import Kernel, Sandbox
 from clusterlesson.classroom.runner._child import why_unconfined
 from clusterlesson.course import COURSE
 from clusterlesson.exercises import lesson1
@@ -21,13 +21,15 @@ def _needs_confinement():
 
 def run(code, *, confined=True, files=None, readable=()):
     """What the code leaves in `a`, or the kind of its error."""
-    options = {"files": files or {}, "variables": {}, "confined": confined}
-    options |= {"readable": [*COURSE.data(), *readable], "private": COURSE.private}
-    try:
-        with Answer.of_statements([f"import os\n{code}"], "a", **options) as answer:
+    readable = [*COURSE.data(), *readable]
+    sandbox = Sandbox(
+        confined=confined, files=files or {}, readable=readable, private=COURSE.private
+    )
+    with Kernel(sandbox) as kernel:
+        if error := kernel.run(f"import os\n{code}").error:
+            return error.kind
+        with kernel.answer(kernel.keep("", "a").kept[0]) as answer:
             return answer.value()
-    except LoadError as error:
-        return error.cause.kind
 
 
 @pytest.fixture
@@ -144,3 +146,30 @@ sizes = np.bincount(KMeans(2).fit([[0], [1], [9]]).labels_)
 a = sorted(ThreadPoolExecutor(2).map(int, sizes)), joblib.Parallel(2)([joblib.delayed(abs)(-3)])
 """
     assert run(code) == ([1, 2], [3])
+
+
+def test_an_answer_is_confined_as_its_notebook_is(private):
+    with Kernel(Sandbox(confined=True)) as kernel:
+        kernel.run("def f(path): open(path, 'a').close()")
+        with kernel.answer(kernel.keep("", "f").kept[0]) as answer:
+            for path in (private, kernel.folder / "note"):
+                assert answer.call({"path": str(path)}).error.is_refusal
+            assert answer.call({"path": "note"}).error is None
+
+
+def test_rules_that_allow_nothing_are_found_out(tmp_path):
+    """As on WSL 2's Windows drives, where a rule is accepted and has no effect."""
+    program = f"""
+import pathlib
+from clusterlesson.classroom.runner import _confine
+allow = _confine._allow_reading
+_confine._allow_reading = lambda rules, path, private: (
+    None if path.name == "site-packages" else allow(rules, path, private)
+)
+try:
+    _confine.confine(pathlib.Path({str(tmp_path)!r}), [], [])
+except RuntimeError as error:
+    print(error)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
+    assert "site-packages, as happens on a Windows drive under WSL 2" in done.stdout

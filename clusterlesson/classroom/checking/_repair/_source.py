@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, cast
 
-from ...runner import Answer, Function
+from ...runner import Answer, Function, definition_of
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Source:
     def __init__(self, number: int, function: Function) -> None:
         self.number = number
         self.function = function
-        node = _definition(function)
+        node = definition_of(function)
         if isinstance(node, ast.Lambda):
             body: list[ast.stmt] = [ast.copy_location(ast.Return(node.body), node.body)]
         else:
@@ -150,19 +150,3 @@ def sources(answer: Answer) -> Iterator[Source]:
     for number, function in enumerate(answer.functions):
         with suppress(SyntaxError, ValueError):
             yield Source(number, function)
-
-
-def _definition(function: Function) -> ast.FunctionDef | ast.Lambda:
-    """Several lambdas can share a line, so take the innermost that holds all the code's steps."""
-    found: list[ast.Lambda] = []
-    for node in ast.walk(ast.parse(function.text)):
-        if isinstance(node, ast.FunctionDef) and node.name == function.name:
-            if function.first_line in [node.lineno, *(part.lineno for part in node.decorator_list)]:
-                return node
-        elif isinstance(node, ast.Lambda) and function.name == "<lambda>":
-            body: Any = node.body
-            start = (body.lineno, body.col_offset)
-            end = (body.end_lineno, body.end_col_offset)
-            if all(start <= tuple(step) <= end for step in function.steps):
-                found.append(node)
-    return max(found, key=lambda node: (node.lineno, node.col_offset))

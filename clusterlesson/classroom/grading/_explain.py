@@ -1,0 +1,124 @@
+"""From the replay of a notebook, each exercise's mark, and notes that account for every zero."""
+
+import json
+from collections.abc import Iterator
+
+from ..checking import NOT_GENERAL, STATUS_KEY, Result
+from ..copies import Cell, Key, Statement, checks_in
+from ..runner import Failure, Stop
+from ._marks import Mark, MarkedWork, printable
+from ._replay import MOST_SECONDS, Replay
+from ._submissions import Work
+
+_DOES_NOT_RUN = "The code of the answer does not run."
+_BLOCKED = "was blocked by confinement, which allows no network, other program or outside file"
+_MOST_FAULTS = 3  # in a note; the later ones mostly follow from the first
+
+
+def explained(work: Work, key: Key, replay: Replay, confined: bool) -> MarkedWork:
+    marked = MarkedWork(work, key)
+    notes: list[str] = []
+    for name in key.questions:
+        results = replay.results[name].counted(replay.is_guessable(name))
+        mark = _mark(name, key, results, replay)
+        marked.marks[name] = Mark(mark.status, printable(mark.advice), printable(mark.message))
+        notes += _notes_on_exercise(name, work, results, confined)
+        if mark.passed and replay.is_guessable(name) and any(map(_is_wrong, results)):
+            notes.append(f"{name} has one value at its check and another at the end; one is right")
+    if marked.count("passed") < len(marked.marks):
+        notes[:0] = _notes_on_faults(key, replay, confined)
+        bound = {name for s in [*key.imports, *work.statements] for name in s.binds}
+        unanswered = [n for n, mark in marked.marks.items() if mark.status == "not attempted"]
+        absent = [n for name in unanswered for n in sorted(key.questions[name].names - bound)]
+        if absent := [name for name in absent if name in key.stubs]:
+            notes.append(f"not in this notebook: {', '.join(absent)}")
+    marked.notes = list(map(printable, notes))
+    return marked
+
+
+def describe_fault(statement: Statement, fault: Failure | Stop, confined: bool) -> str:
+    """Why a statement did not reach its end."""
+    cell = f"cell {statement.cell}"
+    if isinstance(fault, Stop):
+        return f"{cell} {fault.value}"
+    if fault.kind == "EOFError":
+        return f"{cell} waits for input()"
+    detail = fault.text.strip().partition("\n")[0][:200]
+    words = f"{_BLOCKED}, and " if confined and fault.is_refusal else ""
+    words += f"stopped with {fault.kind}: {detail}".removesuffix(": ")
+    return f"{cell} {words}, in the line `{fault.line[:200]}`" if fault.line else f"{cell} {words}"
+
+
+def _is_wrong(result: Result) -> bool:
+    return result.status == "failed"
+
+
+def _mark(name: str, key: Key, results: list[Result], replay: Replay) -> Mark:
+    shown = next(filter(None, results), None)  # a result is true if it passed
+    if shown is not None:
+        return Mark("passed", message=shown.message)
+    shown = next(filter(_is_wrong, results), None)
+    is_function = callable(key.exercises[name].reference)
+    # A value that was made after an error in its cell is one that the student never had.
+    if (shown is None or not is_function) and (faults := _faults_of(name, key, replay)):
+        return Mark("failed", _DOES_NOT_RUN, f"Not right. Your {faults[0]}.")
+    if shown is None:
+        return Mark("not attempted")
+    return Mark("failed", shown.advice, shown.final_message)
+
+
+def _faults_of(name: str, key: Key, replay: Replay) -> list[str]:
+    """Those of the statements that define the answer, and of any before them in their cell."""
+    names = key.questions[name].names
+    own = [at for at, s in enumerate(replay.statements) if s.binds & names and not s.is_stub]
+    if not own:
+        return []
+    upto = replay.statements[: own[-1] + 1]
+    faulty = [s for s in upto if s.cell == upto[-1].cell and s in replay.faults]
+    given = {statement.source for statement in key.statements}
+    return [describe_fault(s, replay.faults[s], False) for s in faulty if s.source not in given]
+
+
+def _notes_on_exercise(
+    name: str, work: Work, results: list[Result], confined: bool
+) -> Iterator[str]:
+    if any(results):
+        return
+    if runaway := [result for result in results if result.runaway]:
+        yield f"{name}: {runaway[0].advice}"
+    if confined and any(result.refused for result in results):
+        yield f"{name} {_BLOCKED}"
+    if _was_saved_as_passed(name, work):
+        is_by_rote = any(result.advice == NOT_GENERAL for result in results)
+        why = "fails on hidden cases" if is_by_rote else "does not pass when run from the top"
+        yield f'{name} shows "Passed" in the saved notebook, but {why}'
+
+
+def _was_saved_as_passed(name: str, work: Work) -> bool:
+    """A cell shows only its last check, unless it prints them."""
+    last_checks = {s.cell: list(checks_in(s)) for s in work.statements if checks_in(s)}
+    cells = [work.cells[at - 1] for at, names in last_checks.items() if names[-1] == name]
+    return any(map(_ends_with_a_pass, cells))
+
+
+def _ends_with_a_pass(cell: Cell) -> bool:
+    last = json.dumps(cell.outputs[-1:])
+    return f'"{STATUS_KEY}": "passed"' in last or ("Passed: " in last and "Not yet" not in last)
+
+
+def _notes_on_faults(key: Key, replay: Replay, confined: bool) -> list[str]:
+    """An error in the handout's own code follows from a blank or wrong answer, and is no news."""
+    given = {statement.source for statement in key.statements}
+    firsts: dict[int, str] = {}
+    for statement, fault in replay.faults.items():
+        is_news = isinstance(fault, Stop) or fault.is_refusal or statement.source not in given
+        follows_a_blank = isinstance(fault, Failure) and fault.kind == "NotImplementedError"
+        if is_news and not follows_a_blank:
+            firsts.setdefault(statement.cell, describe_fault(statement, fault, confined))
+    blocked = [note for note in firsts.values() if _BLOCKED in note]
+    notes = list(dict.fromkeys([*list(firsts.values())[:_MOST_FAULTS], *blocked[:1]]))
+    if replay.is_cut_short:
+        notes.append(
+            f"not run to its end, since it took over {MOST_SECONDS // 60} minutes: read it"
+        )
+    return notes
