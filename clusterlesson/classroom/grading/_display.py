@@ -1,4 +1,4 @@
-"""Show a student's cell as JupyterLab showed it, in HTML that runs and fetches nothing."""
+"""Show a student's cell, with none of their words lost, in HTML that runs and fetches nothing."""
 
 import base64
 import html
@@ -30,6 +30,15 @@ _STYLES = "color background-color font-weight font-style text-align text-decorat
 _RULE = re.compile(r"([^{}]+)(?:\{([^{}]*)\})?")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _PASTED = "pasted-in-this-cell/"
+_ATTRIBUTE = r"""\s+[\w-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+)"""
+# What may be a tag, or else a sign of arithmetic that Markdown would take for markup.
+_TAG_OR_SIGN = re.compile(
+    rf"</?(?P<name>[a-z][a-z0-9]*)(?:{_ATTRIBUTE})*\s*/?>"
+    r"|<(?=[a-z/!?])|(?<=[a-z0-9)\]])\*+(?=[a-z0-9(])",
+    re.IGNORECASE,
+)
+_NEVER_CLOSED = {"br", "hr", "img"}
+_LESS, _TIMES = "\ue000", "\ue001"  # private characters, which stand in while Markdown is rendered
 _MOST_PRINTED = 50_000  # characters of one output
 _MOST_SHOWN = 30_000_000  # characters of one answer, with its pictures
 _THE_REST = "<p>[The rest cannot be shown: open the notebook.]</p>"
@@ -60,9 +69,28 @@ def _cell_html(cell: Cell, home: Path | None) -> str:
         return tag("pre", cell.source) + _THE_REST
 
 
+def as_typed(cells: Sequence[Cell]) -> str:
+    """The Markdown itself, folded, if it is more than plain words. Rendering can hide anything."""
+    sources = [cell.source for cell in cells if cell.kind == "markdown"]
+    text = "\n\n".join(sources)
+    if re.fullmatch(r"(?:[^\W_]|[\s,;:?!'’-]|(?<!\d)\.)*", text):
+        return ""
+    rest = _THE_REST if len(text) > _MOST_PRINTED else ""
+    return f"<details><summary>As typed</summary>{tag('pre', text[:_MOST_PRINTED])}{rest}</details>"
+
+
 def _rendered(markdown: str) -> str:
-    """Pasted pictures are left for `_picture` to find, like any others."""
-    return markdown_to_html(markdown.replace("](attachment:", f"]({_PASTED}"), {}, None)
+    """`k<n and n>k` and `2*k*n` stay as they are. Pasted pictures are left for `_picture`."""
+    closed = {name.lower() for name in re.findall(r"</(\w+)\s*>", markdown)} | _NEVER_CLOSED
+
+    def protected(found: re.Match[str]) -> str:
+        """A tag is meant as one if it is closed, or has an attribute in quotes."""
+        if found["name"] and (found["name"].lower() in closed or re.search("[\"']", found[0])):
+            return found[0]
+        return found[0].replace("<", _LESS).replace("*", _TIMES)
+
+    source = _TAG_OR_SIGN.sub(protected, markdown).replace("](attachment:", f"]({_PASTED}")
+    return markdown_to_html(source, {}, None).replace(_LESS, "&lt;").replace(_TIMES, "*")
 
 
 def _output_html(output: Mapping[str, Any]) -> str:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from joblib import cpu_count
 from tqdm import tqdm
 
-from ..copies import Key, choose, weak_exercises, written_points
+from ..copies import Key, choose, weak_exercises
 from ..course import Course
 from ..errors import ClassroomError
 from ..runner import warm_up
@@ -66,7 +66,7 @@ def grade(
                     f"Students handed in {', '.join(key.name for key in keys)}. "
                     "Name each one that counts towards this mark with --key."
                 )
-        HandMarks(report.hand_marks, written_points(keys))  # a slip in it is refused at once
+        HandMarks(report.hand_marks, keys)  # a slip in it is refused at once
         results = _marks(jobs, memory, confined)
         for key in keys:
             count = sum(result.key is key for result in results)
@@ -78,10 +78,10 @@ def grade(
             for submission in submissions
         ]
         # Read again, since the instructor may have saved more marks meanwhile.
-        hand_marks = HandMarks(report.hand_marks, written_points(keys))
+        hand_marks = HandMarks(report.hand_marks, keys)
         hand_marks.join(students)
         if gradebook:
-            gradebook.note_late(students)
+            gradebook.join(students)
         report.write(students, keys, gradebook)
     for sentence in hand_marks.unclaimed():
         print(sentence)

@@ -1,6 +1,7 @@
-"""The workbook in which an instructor marks the written parts. Rows are added, never removed.
+"""The workbook in which an instructor marks the written parts, and overrules the checks.
 
-It is not a CSV, which a spreadsheet saves in its own encoding, with 007 turned into 7.
+Rows are added, never removed. It is not a CSV, which a spreadsheet saves in its own
+encoding, with 007 turned into 7.
 """
 
 import hashlib
@@ -8,7 +9,7 @@ import io
 import json
 import math
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,11 @@ from typing import Any
 from openpyxl import Workbook, load_workbook
 from openpyxl.utils.escape import unescape
 
+from ..copies import Key, written_points
 from ..errors import ClassroomError
-from ..files import write_whole
-from ._result import ELSEWHERE, HandMark, Student
+from ._answers import ELSEWHERE
+from ._result import HandMark, Student
+from ._saving import require_free, save
 
 _WIDTHS = {
     "part": 55,
@@ -35,11 +38,15 @@ _Row = dict[str, Any]  # openpyxl's cells, by their column's name
 
 
 class HandMarks:
-    """`parts` has each written part's points. A fault in the file is raised here, on reading."""
+    """A fault in the file is raised here, on reading, as is a file that could not be saved."""
 
-    def __init__(self, path: Path, parts: Mapping[str, float]) -> None:
+    def __init__(self, path: Path, keys: Sequence[Key]) -> None:
         self.path = path
-        self.parts = parts
+        self.written = written_points(keys)
+        self.exercises = {name: e.points for key in keys for name, e in key.exercises.items()}
+        self.parts = self.written | {_part(name): n for name, n in self.exercises.items()}
+        if path.exists():
+            require_free(path)
         self.book = _opened(path) if path.exists() else _new_book()
         self.sheet = self.book.worksheets[0]
         self.columns = [cell.value for cell in self.sheet[1]]
@@ -48,6 +55,7 @@ class HandMarks:
                 f"{path} has no column `{missing[0]}` in its first row. Put it back, or, if the "
                 "file is not this homework's, name other marks with --out."
             )
+        self.length = self.sheet.max_row  # which openpyxl finds by going through every cell
         self.rows: dict[tuple[str, str], _Row] = {}
         for cells in self.sheet.iter_rows(min_row=2):
             row = dict(zip(self.columns, cells, strict=True))
@@ -56,7 +64,7 @@ class HandMarks:
                 raise ClassroomError(f"{path} has two rows for {who} in {part}. Delete one.")
         self._settle_formulas()
         self.marks = {
-            (part, who): self._mark(row, parts.get(part, math.inf))
+            (part, who): self._mark(row, self.parts.get(part, math.inf))
             for (part, who), row in self.rows.items()
         }
 
@@ -87,28 +95,42 @@ class HandMarks:
         )
 
     def join(self, students: Sequence[Student]) -> None:
-        """Give each student their marks, and the workbook a row for each new answer."""
+        """Give each student their marks, and the workbook any rows that it lacks."""
         before = list(self.sheet.values)
-        for part, points in self.parts.items():
+        for part in self.written:
             for student in students:
-                key = (part, student.id)
-                row = self.rows.get(key) or self._new_row(part, student)
-                mark = student.by_hand[part] = self.marks.pop(key, HandMark())
-                digest = _digest(student, part)
-                if mark.points is not None and row["answer"].value != digest:
-                    row["status"].value = _CHANGED
-                elif mark.points is None:
-                    row["status"].value = _status(student, part)
-                if row["status"].value == _CHANGED:
-                    student.by_hand[part] = replace(mark, is_outdated=True)
+                seen, status = _answer_digest(student, part), _answer_status(student, part)
+                mark = student.by_hand[part] = self._take(part, student, seen, status)
+                if mark.is_outdated:
                     student.notes.append(f"the answer to {part} changed after it was marked")
-                row["answer"].value = digest
-                row["out of"].value = points
+        for student in students:
+            seen = _submission_digest(student)
+            for name in self.exercises:
+                status = _check_status(student, name)
+                mark = student.reviews[name] = self._take(_part(name), student, seen, status)
+                if mark.is_outdated:
+                    student.notes.append(f"the submission changed after {name} was marked by hand")
         if list(self.sheet.values) != before:
             content = io.BytesIO()
             self.book.save(content)
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(self.path, content.getvalue())
+            save(self.path, content.getvalue())
+
+    def _take(self, part: str, student: Student, digest: str, status: str | None) -> HandMark:
+        """What was entered in a row, which is brought up to date."""
+        key = (part, student.submission.key)
+        row = self.rows.get(key) or self._new_row(part, student)
+        mark = self.marks.pop(key, HandMark())
+        is_entered = mark.points is not None or bool(mark.comment)
+        # Workbooks of version 2.0 hold only the first half of a long digest.
+        has_changed = not digest.startswith(str(row["answer"].value))
+        is_outdated = is_entered and (has_changed or row["status"].value == _CHANGED)
+        if is_outdated:
+            row["status"].value = _CHANGED
+        elif mark.points is None or part not in self.written:
+            row["status"].value = status
+        row["answer"].value = digest
+        row["out of"].value = self.parts[part]
+        return replace(mark, is_outdated=is_outdated)
 
     def unclaimed(self) -> Iterator[str]:
         """After `join`: a sentence on each kind of mark in the workbook that joined no total."""
@@ -118,12 +140,13 @@ class HandMarks:
         if renamed := sorted({part for part, _ in left} - set(self.parts)):
             yield (
                 f"Marked by hand, but no longer a part: {'; '.join(renamed)}. If you renamed the "
-                f"notebook or a heading, copy those marks to the new rows of {self.path}."
+                f"notebook, a heading or an exercise, copy those marks to the new rows of "
+                f"{self.path}."
             )
 
     def _new_row(self, part: str, student: Student) -> _Row:
-        number = self.sheet.max_row + 1
-        row = {name: self.sheet.cell(number, self.columns.index(name) + 1) for name in _WIDTHS}
+        self.length += 1
+        row = {name: self.sheet.cell(self.length, self.columns.index(name) + 1) for name in _WIDTHS}
         texts = {"part": part, "student": student.name, "id": student.submission.id}
         for name in filter(texts.get, texts):
             row[name].value = texts[name]
@@ -133,22 +156,48 @@ class HandMarks:
         return row
 
 
-def _status(student: Student, part: str) -> str | None:
+def _part(exercise: str) -> str:
+    """A written part under no heading has its notebook's name, which may be an exercise's too."""
+    return f"{exercise} (checked)"
+
+
+def _answer_status(student: Student, part: str) -> str | None:
     if part in student.answers:
         return None
-    if student.written_points[part] is None:
-        return "no answer here: look elsewhere in the submission"
-    return "no answer: 0 unless you enter a mark"
+    if student.wrote_nothing:
+        return "no answer: 0 unless you enter a mark"
+    return "no answer here: look elsewhere in the submission"
 
 
-def _digest(student: Student, part: str) -> str:
-    """Of what the marker had to read: the answer, or else other prose, and what came with it."""
+def _check_status(student: Student, exercise: str) -> str:
+    outcome = student.marks[exercise].status if exercise in student.marks else "not handed in"
+    points = student.checked_points.get(exercise, 0)
+    return f"{outcome}: {points:g} unless you enter a mark"
+
+
+def _answer_digest(student: Student, part: str) -> str:
+    """Of what the marker had to read: the answer and what came with it, or with none, all."""
     submission = student.submission
     answers = student.answers.get(part) or student.answers.get(ELSEWHERE, [])
     versions = {answer.fingerprint for answer in answers}
     documents = {submission.others[name] for name in submission.documents}
-    seen = [sorted(versions), sorted(documents), submission.typed]
-    return "#" + hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:10]
+    digest = "#" + _digest(sorted(versions), sorted(documents), submission.typed)
+    if part in student.answers:
+        return digest
+    writing = {answer.fingerprint for found in student.answers.values() for answer in found}
+    files = set(submission.others.values())
+    return digest + _digest(sorted(writing), sorted(files), submission.comments)
+
+
+def _submission_digest(student: Student) -> str:
+    """Of all that they handed in, but for the files' names and what running a notebook changes."""
+    submission = student.submission
+    notebooks = {tuple(cell.source for cell in work.cells) for work in submission.works}
+    return "#" + _digest(sorted(notebooks), sorted({*submission.others.values()}), submission.typed)
+
+
+def _digest(*seen: object) -> str:
+    return hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:10]
 
 
 def _opened(path: Path, data_only: bool = False) -> Workbook:

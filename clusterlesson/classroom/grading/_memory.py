@@ -18,6 +18,7 @@ from ..course import Course
 from ..runner import files_in
 from ._files import MARKS_CACHE
 from ._marks import Mark, MarkedWork
+from ._saving import save
 from ._submissions import Work
 
 
@@ -62,8 +63,7 @@ class Memory:
     def save(self, is_complete: bool) -> None:
         """After an interruption, what was not reached is kept too."""
         entries = self._now if is_complete else self._before | self._now
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        files.write_whole(self._path, json.dumps(entries).encode())
+        save(self._path, json.dumps(entries).encode())
 
     def _name(self, work: Work, key: Key) -> str:
         own = _contents(files_in(work.home)) if work.home else []

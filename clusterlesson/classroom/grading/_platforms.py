@@ -15,7 +15,8 @@ import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 _MOODLE = re.compile(
-    r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?P<joint>_/|/|_)(?P<own>.+)"
+    r"(?P<start>(?P<name>[^/]+?)(?:_(?P<id>\d+))?)"  # the team of those in no group has no id
+    r"_assignsubmission_(?P<kind>[a-z]+)(?P<joint>_/|/|_)(?P<own>.+)"
 )
 _BLACKBOARD = re.compile(
     r"(?P<start>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<own>.+)|\.txt)"
@@ -37,6 +38,7 @@ class Owner:
     late: bool | None = None
     attempt: datetime = datetime.min
     reply: str = ""
+    stated_name: str = ""  # of the student or team, where the platform gives one beside the id
 
 
 def named_owners(paths: Sequence[str]) -> tuple[str, dict[str, Owner]]:
@@ -55,9 +57,10 @@ def _moodle(paths: Sequence[str]) -> dict[str, Owner]:
         match[0]: Owner(
             match["name"],
             match["own"],
-            match["id"],
+            match["id"] or "",
+            stated_name=match["name"],
             is_typed=match["kind"] == "onlinetext" and match["own"].endswith(".html"),
-            reply=match.expand(r"\g<name>_\g<id>_assignsubmission_file\g<joint>feedback.txt"),
+            reply=match.expand(r"\g<start>_assignsubmission_file\g<joint>feedback.txt"),
         )
         for match in filter(None, map(_MOODLE.fullmatch, paths))
     }
@@ -94,6 +97,7 @@ def _canvas(paths: Sequence[str]) -> dict[str, Owner]:
             match["name"] or match["id"],
             match["own"] or match[0].removeprefix(match["start"]),
             match["id"],
+            stated_name=match["name"],
             is_typed=not match["own"],
             late="LATE_" in match["start"],
             reply=match[0] if match["own"] else "",
@@ -112,11 +116,22 @@ def typed_text(name: str, content: bytes) -> tuple[str, str]:
     return "text/plain", "" if typed.startswith("There is no student submission") else typed
 
 
-def username(receipt: bytes, guess: str) -> str:
+def receipt_comment(receipt: bytes) -> str:
+    """What a student typed into Blackboard's box for comments."""
+    text = receipt.decode("utf-8", "replace")
+    field = re.search(r"^Comments:(.*?)(?:^Files:|\Z)", text, re.MULTILINE | re.DOTALL)
+    comment = field[1].strip() if field else ""
+    return "" if comment.startswith("There are no student comments") else comment
+
+
+def receipt_owner(receipt: bytes, guess: str) -> tuple[str, str]:
     """Blackboard's receipt begins `Name: Ann Lee (a_lee)`, where file names may suggest `lee`."""
-    pattern = rf".*\(([\w.@-]{{1,40}}_{re.escape(guess)})\)"  # it will name a file
-    stated = re.match(pattern, receipt.decode("utf-8", "replace"))
-    return stated[1] if stated else guess
+    user = rf"(?:[\w.@-]{{1,40}}_)?{re.escape(guess)}"  # it will name a file
+    first_line = receipt.decode("utf-8", "replace").partition("\n")[0]
+    stated = re.search(rf"\(({user})\)", first_line)
+    if not stated:
+        return "", guess
+    return re.split(r"[:\uff1a]", first_line[: stated.start()])[-1].strip(), stated[1]
 
 
 def feedback_zip(texts: Mapping[str, bytes]) -> bytes:

@@ -11,12 +11,13 @@ from pathlib import Path
 from ..copies import Key, written_points
 from ..course import Course
 from ..errors import ClassroomError
-from ..files import can_write, digest, is_replaceable, require_replaceable, write_whole
+from ..files import can_write, digest, is_replaceable, require_replaceable
 from ._files import REPORT_RECORD
 from ._mistakes import Tally, chart
 from ._platforms import feedback_zip
-from ._result import Student
+from ._result import HandMark, Student
 from ._roster import Roster
+from ._saving import require_free, save, writing_to
 from ._written import answers_page
 
 # Where a formula could start, whichever separator a spreadsheet splits on. A number is none.
@@ -29,7 +30,8 @@ _FORMULA = re.compile(
 class Report:
     """The table of marks, and a folder beside it for the rest.
 
-    A CSV has no room for a stamp, so the folder keeps a record of each file's SHA-256.
+    A CSV has no room for a stamp, so the folder keeps a record of each file's SHA-256. While
+    files are being replaced it has the old and the new, so that a run may stop at any point.
     """
 
     def __init__(self, course: Course, table: Path) -> None:
@@ -53,20 +55,37 @@ class Report:
     def _name(self, path: Path) -> str:
         return path.relative_to(self.table.parent).as_posix()
 
-    def prepare(self, students: Iterable[str]) -> list[Path]:
-        """Refuse now, and not after minutes of grading. Returns the last run's untouched files."""
-        if not can_write(self.table.parent):
-            raise ClassroomError(f"{self.table} cannot be written. Name another file with --out.")
+    def prepare(self, students: Iterable[str]) -> dict[Path, str]:
+        """Refuse now, and not after minutes of grading.
+
+        Returns the digests of the last run's untouched files.
+        """
+        feedback = list(map(self._feedback, students))
+        folders = filter(Path.exists, [self.folder, self._feedback("").parent])
+        for folder in [self.table.parent, *folders]:
+            if not can_write(folder):
+                raise ClassroomError(
+                    f"Nothing can be written in {folder.resolve()}. Make it a folder that you may "
+                    "write in, or name another file with --out."
+                )
         record = {}
         with suppress(OSError, ValueError):
             record = json.loads((self.folder / REPORT_RECORD).read_bytes())
         present = filter(Path.is_file, [self.table, *self.folder.rglob("*")])
         recorded = {path: record[name] for path in present if (name := self._name(path)) in record}
+        for path in recorded:
+            require_free(path)
+        untouched = {
+            path: one
+            for path, digests in recorded.items()
+            for one in digests.split()
+            if is_replaceable(path, one)
+        }
         shared = [self.table, self.chart, self.answers, self.gradebook, self.replies]
-        for path in [*shared, *map(self._feedback, students)]:
-            if path.exists() and path.stat().st_size:
-                require_replaceable(path, "clusterlesson grade", "file", recorded.get(path))
-        return [path for path in recorded if is_replaceable(path, recorded[path])]
+        for path in [*shared, *feedback]:
+            if path not in untouched and path.exists() and path.stat().st_size:
+                require_replaceable(path, "clusterlesson grade", "file")
+        return untouched
 
     def write(
         self, students: Sequence[Student], keys: Sequence[Key], roster: Roster | None
@@ -83,20 +102,21 @@ class Report:
             self.chart: chart(tallies, self.course.finish_figure),
         }
         files |= {self._feedback(student.name): text for student, text in texts.items()}
-        noted = sum(bool(student.notes) for student in students)
+        noted = sum(bool(student.notes or student.doubt) for student in students)
         lines = [
             f"Marks: {self.table} ({len(students)} rows, {noted} with a note to read)",
             f"Feedback for each student: {self.folder / 'feedback'}",
             f"Commonest mistakes: {self.chart}",
         ]
-        if parts or any(student.submission.typed for student in students):
-            files[self.answers] = answers_page(parts, students)
+        if parts or any(s.submission.typed or s.submission.comments for s in students):
+            files[self.answers] = answers_page(keys, students)
             lines.append(f"Written answers: {self.answers}")
         if waiting := sum(student.is_waiting for student in students):
             lines.append(
                 f"Students still to mark: {waiting}. Fill in {self.hand_marks}, and rerun."
             )
-        ready = [s for s in students if s.submission.reply and not s.is_waiting]
+        lines += _overruling(students, self.hand_marks) if titles else []
+        ready = [s for s in students if s.submission.reply and not (s.is_waiting or s.doubt)]
         if ready:
             files[self.replies] = feedback_zip({s.submission.reply: texts[s] for s in ready})
             lines.append(f"Feedback to upload: {self.replies} ({len(ready)} of {len(students)})")
@@ -108,13 +128,33 @@ class Report:
         print("", *tallies, "", *lines, sep="\n")
 
     def _replace(self, files: Mapping[Path, bytes], students: Iterable[str]) -> None:
-        for stale in set(self.prepare(students)) - set(files):
-            stale.unlink()
+        old = self.prepare(students)
+        new = {path: digest(content) for path, content in files.items()}
+        self._record({path: f"{old.get(path, '')} {new.get(path, '')}" for path in old | new})
+        for stale in old.keys() - new.keys():
+            with writing_to(stale):
+                stale.unlink()
         for path, content in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, content)
-        record = {self._name(path): digest(content) for path, content in files.items()}
-        write_whole(self.folder / REPORT_RECORD, json.dumps(record, indent=1).encode())
+            save(path, content)
+        self._record(new)
+
+    def _record(self, digests: Mapping[Path, str]) -> None:
+        record = {self._name(path): value for path, value in digests.items()}
+        save(self.folder / REPORT_RECORD, json.dumps(record, indent=1).encode())
+
+
+def _overruling(students: Sequence[Student], workbook: Path) -> list[str]:
+    """A mark below the check's is named, since a mended key may have overtaken it."""
+    count = sum(len(student.overruled) for student in students)
+    lines = [f"Exercises' marks that you overruled in {workbook}: {count}"]
+    if lowered := [
+        f"{student.name} in {name}"
+        for student in students
+        for name, points in student.overruled.items()
+        if points < student.checked_points.get(name, 0)
+    ]:
+        lines.append(f"  Lower than the check's: {'; '.join(lowered)}")
+    return lines
 
 
 def _out_of(keys: Sequence[Key]) -> float:
@@ -130,8 +170,9 @@ def _table(students: Sequence[Student], names: Sequence[str], parts: Iterable[st
     header = ["student", *names, "total", "note", *(["id", "late"] if has_ids else []), *parts]
     writer.writerow(map(_as_text, header))
     for student in students:
-        points = [student.checked_points.get(name, 0) for name in names]
-        row = [student.name, *map(_number, [*points, student.total]), "; ".join(student.notes)]
+        points = [student.exercise_points.get(name, 0) for name in names]
+        notes = filter(None, [*student.notes, student.doubt])
+        row = [student.name, *map(_number, [*points, student.total]), "; ".join(notes)]
         if has_ids:
             late = {True: "yes", False: "no", None: ""}[student.submission.late]
             row += [student.submission.id, late]
@@ -150,16 +191,15 @@ def _number(points: float | None) -> str:
 
 
 def _feedback(student: Student, keys: Sequence[Key]) -> bytes:
-    so_far = ", until the written parts are all marked" if student.is_waiting else ""
+    so_far = ", until the marking is finished" if student.is_waiting else ""
     paragraphs = [f"{student.name}: {student.total:g} of {_out_of(keys):g} points{so_far}."]
     paragraphs += [f"Note: {note}" for note in student.notes]
     for key in keys:
         marked = next((marked for marked in student.marked if marked.key is key), None)
-        if marked or key.written:
+        shown = [name for name in key.exercises if marked or student.reviews[name] != HandMark()]
+        if marked or shown or key.written:
             paragraphs.append(_heading(marked.work.name if marked else key.name, "="))
-        for name, mark in marked.marks.items() if marked else []:
-            score = f"{student.checked_points[name]:g} of {key.exercises[name].points:g}"
-            paragraphs.append(f"{_heading(f'{key.titles[name]}: {score}', '-')}\n{mark.message}")
+        paragraphs += [_exercise_feedback(student, key, name) for name in shown]
         for name, part in key.written.items():
             points, comment = student.written_points[name], student.by_hand[name].comment
             score = "not marked yet" if points is None else f"{points:g} of {part.points:g}"
@@ -167,6 +207,16 @@ def _feedback(student: Student, keys: Sequence[Key]) -> bytes:
                 comment = "No answer was found."
             paragraphs.append(f"{_heading(f'{part.title}: {score}', '-')}\n{comment}".rstrip())
     return ("\n\n".join(paragraphs) + "\n").encode("utf-8", "backslashreplace")
+
+
+def _exercise_feedback(student: Student, key: Key, name: str) -> str:
+    score = f"{student.exercise_points.get(name, 0):g} of {key.exercises[name].points:g}"
+    message = student.marks[name].message if name in student.marks else ""
+    if name in student.overruled:
+        checked = student.checked_points.get(name, 0)
+        message = f"Marked by hand, in place of the automatic check's {checked:g}.\n{message}"
+    words = "\n\n".join(filter(None, [student.reviews[name].comment, message.rstrip()]))
+    return f"{_heading(f'{key.titles[name]}: {score}', '-')}\n{words}"
 
 
 def _heading(text: str, line: str) -> str:

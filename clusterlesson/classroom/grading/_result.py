@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 
-from ..copies import Cell, Key, bounds_a_solution, sections
+from ..copies import Cell, Key, bounds_a_solution
+from ..files import digest
+from ._answers import ELSEWHERE, other_cells, written_answers
 from ._marks import Mark, MarkedWork
 from ._submissions import Submission, Work
 
-ELSEWHERE = "Elsewhere in the submission"
+OTHER_CELLS = "Their other cells"
 
 
 @dataclass(frozen=True)
@@ -32,22 +35,23 @@ class HandMark:
 
 @dataclass(eq=False)
 class Student:
-    """`marked` are the notebooks that count. `answers` has every version of each written part."""
+    """`marked` are the notebooks that count. `answers` has every version of each written part.
+
+    The workbook's rows are in `by_hand` for the written parts, and `reviews` for the exercises.
+    """
 
     submission: Submission
     notes: list[str]
     marked: list[MarkedWork] = field(default_factory=list)
     answers: dict[str, list[Writing]] = field(default_factory=dict)
     by_hand: dict[str, HandMark] = field(default_factory=dict)
+    reviews: dict[str, HandMark] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)  # other files, which may hold their words
+    doubt: str = ""  # on which row of the roster is theirs
 
     @property
     def name(self) -> str:
         return self.submission.name
-
-    @property
-    def id(self) -> str:
-        """What a roster and the workbook know them by."""
-        return self.submission.id or self.name
 
     @property
     def marks(self) -> dict[str, Mark]:
@@ -55,32 +59,44 @@ class Student:
 
     @property
     def wrote_elsewhere(self) -> bool:
-        return bool(
-            self.answers.get(ELSEWHERE) or self.submission.typed or self.submission.documents
-        )
+        """Whether there is, or may be, anything to read outside the written parts' places."""
+        one = self.submission
+        in_a_notebook = self.answers.keys() & {ELSEWHERE, OTHER_CELLS}
+        return bool(in_a_notebook or one.typed or one.comments or self.unread or one.notes)
+
+    @property
+    def wrote_nothing(self) -> bool:
+        return bool(self.marked) and not self.answers and not self.wrote_elsewhere
 
     @property
     def checked_points(self) -> dict[str, float]:
+        """What the checks gave."""
         return {name: n for marked in self.marked for name, n in _points(marked).items()}
 
     @property
+    def overruled(self) -> dict[str, float]:
+        return {name: mark.points for name, mark in self.reviews.items() if mark.points is not None}
+
+    @property
+    def exercise_points(self) -> dict[str, float]:
+        return self.checked_points | self.overruled
+
+    @property
     def written_points(self) -> dict[str, float | None]:
-        """None for a part that is still to mark. One with no answer anywhere gets 0 by itself."""
-        points = {part: mark.points for part, mark in self.by_hand.items()}
-        for part in points:
-            has_answer = self.answers.get(part) or self.wrote_elsewhere or not self.marked
-            if points[part] is None and not has_answer:
-                points[part] = 0
-        return points
+        """None for a part that is still to mark. Words anywhere may be any part's answer."""
+        unmarked = 0 if self.wrote_nothing else None
+        return {
+            part: unmarked if m.points is None else m.points for part, m in self.by_hand.items()
+        }
 
     @property
     def total(self) -> float:
-        return sum(self.checked_points.values()) + sum(filter(None, self.written_points.values()))
+        return sum(self.exercise_points.values()) + sum(filter(None, self.written_points.values()))
 
     @property
     def is_waiting(self) -> bool:
-        is_outdated = any(mark.is_outdated for mark in self.by_hand.values())
-        return is_outdated or None in self.written_points.values()
+        entered = [*self.by_hand.values(), *self.reviews.values()]
+        return any(mark.is_outdated for mark in entered) or None in self.written_points.values()
 
 
 def student_result(
@@ -93,10 +109,12 @@ def student_result(
             student.marked.append(copies[0])
             which = f"{key.name}: " if len(results) > len(copies) else ""
             student.notes += [which + note for note in _notes_on(copies)]
-            _gather_writing(student, copies)
+            if any(key.written for key in keys):
+                _gather_writing(student, copies)
     if results:  # their other notebooks may hold written answers
         known = [result.work for result in results]
         submission.others |= {w.name: w.fingerprint for w in submission.works if w not in known}
+    student.unread = _unread(submission, keys)
     student.notes += _what_is_missing(student, keys) if results else _why_unmarked(student)
     if due and submission.attempt != datetime.min:
         counted = [marked.work.attempt for marked in student.marked]
@@ -107,10 +125,24 @@ def student_result(
 def _gather_writing(student: Student, copies: Sequence[MarkedWork]) -> None:
     """Keep each differing version of each written part."""
     for copy in copies:
-        for part, cells in written_answers(copy.work.cells, copy.key).items():
+        found = written_answers(copy.work.cells, copy.key)
+        if others := other_cells(copy.work.cells, copy.key):
+            found[OTHER_CELLS] = others
+        for part, cells in found.items():
             writing, versions = Writing(copy.work, cells), student.answers.setdefault(part, [])
             if all(writing.fingerprint != version.fingerprint for version in versions):
                 versions.append(writing)
+
+
+def _unread(submission: Submission, keys: Sequence[Key]) -> list[str]:
+    """Even code and data may hold an answer, unless empty or just as they were handed out."""
+    wordless = {digest(b"")}.union(*map(_handed_out, keys))
+    return [name for name, content in submission.others.items() if content not in wordless]
+
+
+@cache
+def _handed_out(key: Key) -> set[str]:
+    return {digest(path.read_bytes()) for path in key.paths(key.files).values()}
 
 
 def _what_is_missing(student: Student, keys: Sequence[Key]) -> list[str]:
@@ -119,7 +151,7 @@ def _what_is_missing(student: Student, keys: Sequence[Key]) -> list[str]:
     if absent := [key.name for key in keys if key not in handed_in]:
         notes.append(f"not handed in: {', '.join(absent)}")
     tried = any(mark.status != "not attempted" for mark in student.marks.values())
-    if not tried and student.answers.keys() <= {ELSEWHERE}:
+    if not tried and student.answers.keys() <= {ELSEWHERE, OTHER_CELLS}:
         but = ", but there is text outside the answers" if student.answers else ""
         notes.append(f"blank: nothing was attempted{but}")
     if any(part not in student.answers for key in keys for part in key.written):
@@ -168,25 +200,3 @@ def _notes_on(copies: Sequence[MarkedWork]) -> list[str]:
     if _holds_solutions(counted):
         notes.append("has the `# BEGIN SOLUTION` lines of a copy with solutions")
     return notes
-
-
-def written_answers(cells: Sequence[Cell], key: Key) -> dict[str, list[Cell]]:
-    """For each part, its cells wherever they were moved, and whatever is new under its heading.
-
-    Other new prose is kept too, since a student may have changed the headings.
-    """
-    if not key.written:
-        return {}
-    given = {cell.source.strip() for cell in key.cells} | {""}
-    homes = {id: part for part, written in key.written.items() for id in written.cell_ids}
-    answers: dict[str, list[Cell]] = {}
-    for heading, cell in sections(cells, key.cells):
-        part = homes.get(cell.id, key.part_name(heading))
-        is_checked = "exercise" in cell.tags and not cell.is_written
-        if cell.source.strip() in given or is_checked:
-            continue
-        if part in key.written:
-            answers.setdefault(part, []).append(cell)
-        elif cell.kind != "code" or cell.is_written:
-            answers.setdefault(ELSEWHERE, []).append(cell)
-    return answers

@@ -1,21 +1,30 @@
-"""Fill in one column of a platform's gradebook, and leave every other cell as it was."""
+"""Make a platform's gradebook into a file to upload, which holds our new marks and no others.
+
+The gradebook was downloaded some time ago. Any mark copied from it could undo a newer one.
+"""
 
 import codecs
 import csv
 import io
 import re
+import string
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from ..errors import ClassroomError
+from ._matching import Matches, RosterRow, match
 from ._result import Student
 
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)")
 _BLACKBOARD_COLUMN = re.compile(rf"(?P<title>.*?) +\[[^:\]]+: (?P<points>{_NUMBER})\b.*\] *\|\d+")
 _THOUSANDS = re.compile(r"(?<=\d)[.,\s](?=\d{3}\b)")
-_PARTICIPANT = re.compile(r"\D+(\d+)")
+_BLACKBOARD_ID = re.compile(r"\|\d+$")  # ends the heading of any column of marks
+_PARTICIPANT = re.compile(r"\D+[0-9]+")
+_FIRST_DETAIL = 2  # Moodle's columns begin with the id, and the name or else the status
+_IN_DOUBT = "Not filled in, until the names in {} agree with the export's"
 
 
 class Roster:
@@ -33,6 +42,7 @@ class Roster:
         self.rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=self.delimiter))
         self.header = self.rows[0] if self.rows else []
         self.platform, self.people, columns = self._layout()
+        self.matches = Matches()
         chosen = [at for at, (name, _) in columns.items() if title in ("", name, self.header[at])]
         if len(chosen) != 1:
             names = ", ".join(f'"{self.header[at]}"' for at in columns) or "none that takes points"
@@ -47,33 +57,33 @@ class Roster:
         has_comma = "," in stated or (self.delimiter == ";" and "." not in stated)
         self.decimal_sign = "," if has_comma else "."
 
-    def _layout(self) -> tuple[str, list[tuple[str, list[str]]], dict[int, tuple[str, str]]]:
-        """The platform, each student's id and row, and each assignment's title and points."""
+    def _layout(self) -> tuple[str, list[RosterRow], dict[int, tuple[str, str]]]:
+        """The platform, each student's row, and each assignment's title and points."""
         header = self.header
         rows = [row for row in self.rows[1:] if any(row)]
         for row in rows:
             row += [""] * (len(header) - len(row))
         if "ID" in header and "Section" in header:
-            ids = [row[header.index("ID")].strip() for row in rows]
             possible = next((row for row in rows if row[0].strip() == "Points Possible"), None)
             columns = {
-                at: (match["title"], possible[at] if possible else "")
+                at: (found["title"], possible[at] if possible else "")
                 for at, name in enumerate(header)
-                if (match := _CANVAS_COLUMN.fullmatch(name))
+                if (found := _CANVAS_COLUMN.fullmatch(name))
             }
-            return "Canvas", [pair for pair in zip(ids, rows, strict=True) if pair[0]], columns
+            return "Canvas", _people(rows, header.index("ID")), columns
         if columns := {
-            at: (match["title"], match["points"])
+            at: (found["title"], found["points"])
             for at, name in enumerate(header)
-            if "Username" in header and (match := _BLACKBOARD_COLUMN.fullmatch(name))
+            if "Username" in header and (found := _BLACKBOARD_COLUMN.fullmatch(name))
         }:
-            return "Blackboard", [(row[header.index("Username")], row) for row in rows], columns
+            return "Blackboard", _people(rows, header.index("Username")), columns
         # Moodle translates its headings. The grade comes before its maximum, which all rows share.
-        people = [(match[1], row) for row in rows if (match := _PARTICIPANT.fullmatch(row[0]))]
-        for at in reversed(range(2, len(header)) if people else []):
+        participants = [row for row in rows if _PARTICIPANT.fullmatch(row[0])]
+        for at in reversed(range(2, len(header)) if participants else []):
             most = rows[0][at]
             follows_grades = all(_number(row[at - 1] or "0") is not None for row in rows)
             if _number(most) and {row[at] for row in rows} == {most} and follows_grades:
+                people = [_participant(row, grade_at=at - 1) for row in participants]
                 return "Moodle", people, {at - 1: (header[at - 1], most)}
         raise ClassroomError(
             f"{self.path} is not a gradebook from Canvas or Blackboard, nor a grading worksheet "
@@ -87,44 +97,101 @@ class Roster:
                 "so their ids differ. Download both from the same assignment."
             )
 
-    def note_late(self, students: Sequence[Student]) -> None:
-        """Moodle's export does not say who was late. Its worksheet does, if it is in English."""
+    def join(self, students: Sequence[Student]) -> None:
+        """Find each student's rows, and note on the student what those tell."""
+        self.matches = match(self.people, [student.submission for student in students])
+        for student in students:
+            student.doubt = self.matches.doubts.get(student.submission, "")
+        # Moodle's export does not say who was late. Its worksheet does, if it is in English.
         if self.platform == "Moodle" and {"Identifier", "Status"} <= set(self.header):
-            statuses = {id: row[self.header.index("Status")] for id, row in self.people}
-            for student in students:
-                if status := statuses.get(student.submission.id):
-                    student.submission.late = bool(re.search(r"\blate\b", status))
+            for row, submission in self.matches.owners.items():
+                if status := row.cells[self.header.index("Status")]:
+                    submission.late = bool(re.search(r"\blate\b", status))
 
     def filled(self, students: Sequence[Student], out_of: float) -> tuple[bytes, list[str]]:
-        """The copy to upload, and what to tell the instructor about it."""
+        """After `join`: the file to upload, and what to tell the instructor about it."""
         points = self.points or out_of
-        by_id = {student.id: student for student in students}
+        by_submission = {student.submission: student for student in students}
+        owners = {row: by_submission[one] for row, one in self.matches.owners.items()}
         listed: dict[str, list[str]] = defaultdict(list)
-        for id, row in self.people:
-            student, before = by_id.get(id), row[self.column]
-            name = row[1] if self.platform == "Moodle" else row[0]
+        new_marks = {}
+        for row in self.people:
+            student, before = owners.get(row), row.cells[self.column]
             if reason := _why_left(student, before):
-                listed[f"Not filled in, {reason}"].append(f"{name} ({id})")
+                listed[f"Not filled in, {reason}"].append(str(row))
             elif student:
                 scaled = student.total * points / (out_of or 1)
                 mark = round(scaled + 1e-9, 2)  # a half goes up
-                row[self.column] = f"{mark:g}".replace(".", self.decimal_sign)
-                if _number(before) not in (None, mark):
-                    change = f"{name} ({id}), from {before} to {row[self.column]}"
+                if _number(before) == mark:
+                    listed[f"Left out, since {self.path.name} has this mark"].append(str(row))
+                    continue
+                new_marks[row] = f"{mark:g}".replace(".", self.decimal_sign)
+                if _number(before) is not None:
+                    change = f"{row}, from {before} to {new_marks[row]}"
                     listed["Uploading will change a mark"].append(change)
-        known = {id for id, _ in self.people}
-        if strangers := [student.name for id, student in by_id.items() if id not in known]:
-            listed[f"Not filled in, handed in, but not in {self.path.name}"] = strangers
-        lines = [f"{what}: {'; '.join(names)}" for what, names in listed.items()]
+        for student in students:
+            if student.doubt:
+                listed[_IN_DOUBT.format(self.path.name)].append(student.doubt)
+            elif student not in owners.values():
+                listed[f"Not filled in, handed in, but not in {self.path.name}"].append(
+                    student.name
+                )
+        lines = []
+        if (team_column := self.matches.team_column) is not None:
+            heading = _readable(self.header[_FIRST_DETAIL + team_column])
+            lines.append(f'Each member has their team\'s mark, by the column "{heading}".')
         if points != out_of:
-            lines.insert(
-                0, f"Totals out of {out_of:g} were scaled to {self.platform}'s {points:g}."
-            )
+            lines.append(f"Totals out of {out_of:g} were scaled to {self.platform}'s {points:g}.")
+        lines += [f"{what}: {'; '.join(names)}" for what, names in listed.items()]
+        return self._upload(new_marks), lines
+
+    def _upload(self, marks: Mapping[RosterRow, str]) -> bytes:
+        """The rows that head the roster, then those with a new mark."""
+        people = {id(row.cells) for row in self.people}
+        rows = list(takewhile(lambda cells: id(cells) not in people, filter(any, self.rows)))
+        for row, mark in marks.items():
+            rows.append([*row.cells[: self.column], mark, *row.cells[self.column + 1 :]])
+        columns = self._columns_to_upload()
         text = io.StringIO()
-        csv.writer(text, delimiter=self.delimiter, lineterminator=self.line_end).writerows(
-            self.rows
-        )
-        return text.getvalue().encode(self.encoding, "surrogateescape"), lines
+        writer = csv.writer(text, delimiter=self.delimiter, lineterminator=self.line_end)
+        writer.writerows([cells[at] for at in columns] for cells in rows)
+        return text.getvalue().encode(self.encoding, "surrogateescape")
+
+    def _columns_to_upload(self) -> list[int]:
+        if (
+            self.platform == "Moodle"
+        ):  # one assignment's, with the time by which it skips stale rows
+            return list(range(len(self.header)))
+        if self.platform == "Canvas":
+            return [*range(self.header.index("Section") + 1), self.column]
+        first = next(at for at, name in enumerate(self.header) if _BLACKBOARD_ID.search(name))
+        return sorted({*range(first), self.header.index("Username"), self.column})
+
+
+def _people(rows: Sequence[list[str]], id_at: int) -> list[RosterRow]:
+    """Canvas and Blackboard put the name before the id, in one column or two."""
+    return [
+        RosterRow(row[id_at].strip(), [_readable(", ".join(row[:id_at]))], row)
+        for row in rows
+        if row[id_at].strip()
+    ]
+
+
+def _participant(row: list[str], grade_at: int) -> RosterRow:
+    """In blind marking, Moodle calls each student by its word for a participant."""
+    word = row[0].rstrip(string.digits)
+    names = [_readable(row[1]), _readable(word)]
+    details = [_readable(cell) for cell in row[_FIRST_DETAIL:grade_at]]
+    return RosterRow(row[0].removeprefix(word), names, row, details)
+
+
+def _readable(cell: str) -> str:
+    """A roster that is not UTF-8 has most likely been saved again by a Western Excel."""
+    content = cell.encode("utf-8", "surrogateescape")
+    try:
+        return content.decode("utf-8")
+    except UnicodeDecodeError:
+        return content.decode("cp1252", "replace")
 
 
 def _number(cell: str) -> float | None:
@@ -137,7 +204,7 @@ def _why_left(student: Student | None, cell: str) -> str:
     if student is None:
         return "no submission"
     if student.is_waiting:
-        return "written parts still to mark"
-    if not student.marked and not student.by_hand:
+        return "still to mark"
+    if not (student.marked or student.by_hand or student.overruled):
         return "nothing that could be marked"
     return ""

@@ -16,7 +16,8 @@ from ..copies import CARRIED, Cell, Statement, cells_of, statements_of
 from ..errors import ClassroomError
 from . import _files
 from ._files import Allowance, File, is_notebook, is_zip, plain, require_within_limits
-from ._platforms import Owner, named_owners, typed_text, username
+from ._platforms import Owner, named_owners, receipt_comment, receipt_owner, typed_text
+from ._saving import DISK_IS_FULL
 
 _CODE_OR_DATA = re.compile(r"\.(pyc?|[ct]sv|json|np[yz]|pkl|parquet|toml|ya?ml)$", re.IGNORECASE)
 _LONGEST_NAME = 150  # bytes, since it also names a file of feedback
@@ -49,14 +50,21 @@ class Submission:
     late: bool | None = None
     attempt: datetime = datetime.min  # the last
     reply: str = ""
+    stated_name: str = ""  # as the platform gave it, if it did
     works: list[Work] = field(default_factory=list)
     typed: list[tuple[str, str]] = field(default_factory=list)  # a media type, and text
+    comments: list[str] = field(default_factory=list)  # typed beside the submission
     others: dict[str, str] = field(default_factory=dict)  # unmarked files, and their fingerprints
     notes: list[str] = field(default_factory=list)
 
     @property
+    def key(self) -> str:
+        """What a roster and the workbook know them by."""
+        return self.id or self.name
+
+    @property
     def documents(self) -> list[str]:
-        """The other files that may hold written answers."""
+        """The other files that are neither code nor data."""
         return [name for name in self.others if not _CODE_OR_DATA.search(name)]
 
 
@@ -194,7 +202,7 @@ def _read(own: _Owned, allowance: Allowance, folder: Path) -> Submission:
     )
     name = best.name.encode()[:_LONGEST_NAME].decode(errors="ignore")
     attempts = sorted({owner.attempt for owner, _ in own}, reverse=True)
-    submission = Submission(name, best.id, best.late, attempts[0], best.reply)
+    submission = Submission(name, best.id, best.late, attempts[0], best.reply, best.stated_name)
     typed = {owner.own for owner, _ in own if owner.is_typed}
     for number, attempt in enumerate(attempts):
         home = folder / str(number)
@@ -207,12 +215,17 @@ def _read(own: _Owned, allowance: Allowance, folder: Path) -> Submission:
             elif str(path) in typed:
                 submission.typed.append(typed_text(path.name, content))
                 if attempt != datetime.min:  # only Blackboard gives the time, and a receipt
-                    submission.name = submission.id = username(content, submission.id)
+                    _read_receipt(content, submission)
             else:
                 submission.others.setdefault(str(path), hashlib.sha256(content).hexdigest())
                 try:
                     _copy(content, home / path, from_platform=bool(best.id))
-                except OSError:
+                except OSError as error:
+                    if error.errno in DISK_IS_FULL:  # no fault of this student's
+                        raise ClassroomError(
+                            f"There is no room to unpack the submissions in {folder.parent}. "
+                            "Make room on that disk, or set TMPDIR to a folder on another."
+                        ) from error
                     allowance.leave_out(path, "cannot be copied")
     for work in submission.works:
         if work.home and not os.path.isdir(work.home):  # noqa: PTH112 (its name may be too long)
@@ -220,6 +233,14 @@ def _read(own: _Owned, allowance: Allowance, folder: Path) -> Submission:
     submission.typed = [entry for entry in dict.fromkeys(submission.typed) if entry[1].strip()]
     submission.notes = [*allowance.notes, *(work.fault for work in submission.works if work.fault)]
     return submission
+
+
+def _read_receipt(receipt: bytes, submission: Submission) -> None:
+    name, user = receipt_owner(receipt, submission.id)
+    submission.name = submission.id = user
+    submission.stated_name = submission.stated_name or name
+    if comment := receipt_comment(receipt):
+        submission.comments.append(comment)
 
 
 def _copy(content: bytes, path: Path, from_platform: bool) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import nbformat
+import openpyxl
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
@@ -173,7 +174,7 @@ def test_a_mixed_class_has_every_column_and_solutions_never_beat_own_work():
     assert [row["note"] for row in table.values()] == [
         "blank: nothing was attempted",
         "of 2 copies, work.ipynb counts; not handed in: assignment_2_class_means; "
-        "blank: nothing was attempted",
+        "blank: nothing was attempted, but there is text outside the answers",
         "no notebook; also handed in: work.pdf",
         "no notebook",
     ]
@@ -218,6 +219,22 @@ def test_a_stored_homework_is_graded_again_with_its_columns_in_place(stored, key
     assert after == [f"{before[0]},homework: Explain", f"{before[1]},0", f"{before[2]},0"]
     assert "This is a count" in feedback("bo")
     assert "singleton_share has no hidden cases" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_a_workbook_of_version_2_0_keeps_every_mark_and_gains_the_exercises():
+    """The sample has an export, a roster, and a workbook and report that 2.0 wrote from them."""
+    with zipfile.ZipFile(Path(__file__).with_name("samples") / "graded_by_2.0.zip") as archive:
+        archive.extractall()
+    table, before = rows(), list(openpyxl.load_workbook("grades-written.xlsx").active.values)
+    assert [row["total"] for row in table.values()] == ["5.5", "3", "3", "2"]
+    assert main(["grade", "export.zip", "--key", "homework.ipynb", "--roster", "book.csv"]) == 0
+    assert rows() == table and "Très bien." in feedback("leeann")
+    book = openpyxl.load_workbook("grades-written.xlsx")
+    after = list(book.active.values)
+    assert [row[:7] + row[8:] for row in after[:9]] == [row[:7] + row[8:] for row in before]
+    assert [row[0] for row in after[9:]] == ["double (checked)"] * 4
+    assert book["Stock"]["A1"].value == "Say why."
 
 
 def test_a_key_is_never_taken_from_the_submissions(stored, capsys):

@@ -2,7 +2,10 @@
 
 import base64
 import csv
+import errno
 import io
+import itertools
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -12,18 +15,21 @@ import openpyxl
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from clusterlesson.classroom.copies._copies import copy_solutions
 from clusterlesson.classroom.copies._homework import handout_version, key_of
 from clusterlesson.classroom.copies._key import cells_of
-from clusterlesson.classroom.grading import _display, _grade, _marking, _report
+from clusterlesson.classroom.grading import _display, _grade, _marking, _report, _saving
 from clusterlesson.classroom.grading._display import cells_html
 from clusterlesson.classroom.grading._marks import Mark, MarkedWork
 from clusterlesson.cli import main
 from clusterlesson.course import COURSE
 
 WHY, PLOT = "homework: Why?", "homework: Plot"
+COUNT = "read_heatmap (checked)"
 PIXEL = base64.b64encode(b"a picture").decode()
 CANVAS = (
     "\ufeffStudent,ID,SIS User ID,Section,Quiz (7),Week 2 (8),Current Score\r\n"
@@ -34,6 +40,12 @@ CANVAS = (
     '"Ng, Zoë",103,009,A,,EX,\r\n'
     '"Roe, Cy",104,010,A,,,\r\n'
     '"Poe, Di",105,011,A,,,\r\n'
+).format
+CANVAS_UPLOAD = (
+    "\ufeffStudent,ID,SIS User ID,Section,Week 2 (8)\r\n"
+    ",,,,Manual Posting\r\n"
+    "    Points Possible,,,,12.00\r\n"
+    '{}"Lee, Ann",102,008,A,2\r\n'
 ).format
 MOODLE = (
     "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments\n"
@@ -55,7 +67,7 @@ def homework(tmp_path, monkeypatch):
         new_markdown_cell("# Homework\n\n## Count (1 mark)"),
         new_code_cell("read_heatmap = 28  # SOLUTION"),
         new_code_cell("check('read_heatmap', read_heatmap)"),
-        new_markdown_cell("## Why? (3 marks)"),
+        new_markdown_cell("## Why? (3 marks)\n\nSay why the error falls."),
         new_markdown_cell("The model answer.", metadata={"tags": ["written"]}),
         new_markdown_cell("## Plot [2 points]"),
         new_code_cell("plot()", metadata={"tags": ["written"]}),
@@ -206,12 +218,14 @@ def test_every_differing_written_answer_reaches_the_marker_once():
         *["Elsewhere in the submission", "cy", "My own heading|Astray."],
     ]
     assert table("total", "note", WHY, PLOT) == {
-        "ann": ["1", "of 4 copies, homework_final.ipynb counts", "", "0"],
-        "bo": ["1", "", "", "0"],
+        "ann": ["1", "of 4 copies, homework_final.ipynb counts", "", ""],
+        "bo": ["1", "", "", ""],
         "cy": ["1", "", "", ""],
     }
     statuses = [cell.value for cell in openpyxl.load_workbook("grades-written.xlsx").active["G"]]
-    assert statuses[1:3] == [None, None] and "elsewhere" in statuses[3] and "0" in statuses[4]
+    assert (
+        statuses[1:3] == [None, None] and "elsewhere" in statuses[3] and "elsewhere" in statuses[4]
+    )
 
 
 @pytest.mark.parametrize("name", ["essay.ipynb", "essay.TXT", "photo.webp", "a.tex", "a.rar"])
@@ -231,11 +245,14 @@ def test_marks_given_by_hand_join_the_total_and_outlive_regrades(capsys):
     enter("007", WHY, mark=3, comment="Très bien, 好.")
     enter("=1+1", WHY, mark="1,5")
     enter("李雷", WHY, mark=0)
+    for name in ("007", "=1+1", "李雷"):
+        enter(name, PLOT, mark=0)
     shutil.rmtree("grades-report")
     Path("grades.csv").unlink()
 
     assert grade({"late.ipynb": work(why="Late.")}) == 0  # graded alone, by mistake
     assert "not among these submissions: 007; =1+1; 李雷" in capsys.readouterr().out
+    changed = "the answer to {} changed after it was marked".format
     files |= {"late.ipynb": work(why="Late."), "李雷.ipynb": work(why="Better.")}
     for _ in range(2):
         assert grade(files) == 0
@@ -243,7 +260,7 @@ def test_marks_given_by_hand_join_the_total_and_outlive_regrades(capsys):
             "007": ["4", "3", ""],
             "'=1+1": ["2.5", "1.5", ""],
             "late": ["1", "", ""],
-            "李雷": ["1", "0", f"the answer to {WHY} changed after it was marked"],
+            "李雷": ["1", "0", f"{changed(WHY)}; {changed(PLOT)}"],
         }
     feedback = Path("grades-report/feedback/007.txt").read_text(encoding="utf-8")
     assert (
@@ -252,6 +269,7 @@ def test_marks_given_by_hand_join_the_total_and_outlive_regrades(capsys):
     )
     assert "still to mark: 2" in capsys.readouterr().out  # the late one, and the changed one
     enter("李雷", WHY, mark=2, status=None)
+    enter("李雷", PLOT, status=None)
     assert grade(files) == 0
     assert table("total", "note")["李雷"] == ["3", ""]
 
@@ -341,7 +359,7 @@ def test_marks_and_feedback_go_back_to_canvas(capsys):
     assert '--column. It has "Quiz (7)", "Week 2 (8)"' in capsys.readouterr().err
 
     assert grade(files, *options, "--column", "Week 2") == 0
-    assert upload.read_bytes() == CANVAS("", "2").encode()
+    assert upload.read_bytes() == CANVAS_UPLOAD("").encode()
     assert "leeann_101_9001_hw.ipynb" not in uploaded_feedback()
     printed = capsys.readouterr().out
     assert "no submission: Roe, Cy (104)\n" in printed and "not in book.csv: newkid\n" in printed
@@ -349,8 +367,9 @@ def test_marks_and_feedback_go_back_to_canvas(capsys):
     assert "will change a mark: Lee, Ann (102), from 3.00 to 2\n" in printed
 
     enter("leeann (101)", WHY, mark=2.5, comment="<b>Nearly</b>")
+    enter("leeann (101)", PLOT, mark=0)
     assert grade(files, *options, "--column", "Week 2") == 0
-    assert upload.read_bytes() == CANVAS("7", "2").encode()
+    assert upload.read_bytes() == CANVAS_UPLOAD('"Lee, Ann",101,007,A,7\r\n').encode()
     assert table("id", "late", "total")["leeann (102)"] == ["102", "yes", "1"]
     feedback = uploaded_feedback()
     assert feedback.keys() == files.keys() - {"poedi_105_9004_hw.ipynb"}
@@ -373,7 +392,8 @@ def test_marks_and_feedback_go_back_to_moodle(sheet, encoding, mark, late):
     }
     Path("sheet.csv").write_bytes(sheet("", "").encode(encoding))
     assert grade(files, "--roster", "sheet.csv") == 0
-    assert Path("grades-report/upload-marks.csv").read_bytes() == sheet(mark, "").encode(encoding)
+    only_ann = sheet(mark, "").partition("Bo Ng")[0].rpartition("\n")[0] + "\n"
+    assert Path("grades-report/upload-marks.csv").read_bytes() == only_ann.encode(encoding)
     assert table("id", "late") == {"Ann Lee": ["71", late[0]], "Bo Ng": ["72", late[1]]}
     assert list(uploaded_feedback()) == ["Ann Lee_71_assignsubmission_file/feedback.txt"]
     assert page().select_one("section b").text == "essay"
@@ -429,6 +449,239 @@ def test_a_rosters_numbers_are_read_and_written_in_its_own_way(book, mark):
     assert Path("grades-report/upload-marks.csv").read_bytes() == book.format(mark).encode()
 
 
+def upload():
+    return Path("grades-report/upload-marks.csv").read_text("utf-8")
+
+
+def test_a_moodle_team_shares_its_mark_whatever_its_number(capsys):
+    sheet = (
+        "ID,Name,Status,Gruppe,Bewertung,Bestwertung\n"
+        "Teilnehmer/in1,Ann,,Rot,{0},6\nTeilnehmer/in2,Bo,,R&D_2,{1},6\n"
+        "Teilnehmer/in3,Cy,,Rot,{0},6\nTeilnehmer/in4,Di,,Standardgruppe,{0},6\n"
+    ).format
+    Path("sheet.csv").write_text(sheet("", "") + "Teilnehmer/in5,Ed,,Blau,,6\n", "utf-8")
+    folders = {"Rot_2": work(), "Ramp;D 2_5": work(1), "Standardgruppe": work()}
+    files = {f"{name}_assignsubmission_file/hw.ipynb": file for name, file in folders.items()}
+    assert grade(files, "--roster", "sheet.csv") == 0
+    assert upload() == sheet(1, 0)
+    assert 'by the column "Gruppe"' in capsys.readouterr().out
+    assert "Rot_2_assignsubmission_file/feedback.txt" in uploaded_feedback()
+
+
+@pytest.mark.parametrize(
+    ("book", "files"),
+    [
+        ('Student,ID,Section,W (1)\n"Lee, Anna",71,A,\n', {"leeann_71_9001_hw.ipynb": None}),
+        (
+            "ID,Name,Grade,Most\nParticipant 71,Anna Lee,,6\n",
+            {"Ann Lee_71_assignsubmission_file/hw.ipynb": None},
+        ),
+        (
+            "Last Name,First Name,Username,W [Total Pts: 6 Score] |5\nLee,Anna,alee,\n",
+            {
+                "W_alee_attempt_2027-03-01-10-00-00_hw.ipynb": None,
+                "W_alee_attempt_2027-03-01-10-00-00.txt": "Name: Ann Lee (alee)\r\n"
+                "Submission Field:\r\nThere is no student submission text.\r\nComments:\r\n"
+                "There are no student comments for this assignment.\r\n",
+            },
+        ),
+    ],
+    ids=["Canvas", "Moodle", "Blackboard"],
+)
+def test_neither_mark_nor_feedback_goes_to_a_row_with_another_name(capsys, book, files):
+    files = {name: file or work() for name, file in files.items()}
+    Path("book.csv").write_text(book, "utf-8")
+    assert grade(files, "--roster", "book.csv") == 0
+    assert "Anna" not in upload() and not Path("grades-report/upload-feedback.zip").exists()
+    ((note,),) = table("note").values()
+    assert "has the id of" in note and note in capsys.readouterr().out
+    Path("book.csv").write_text(book.replace("Anna", "Ann"), "utf-8")
+    assert grade(files, "--roster", "book.csv") == 0
+    assert "Ann" in upload() and list(table("note").values()) == [[""]]
+
+
+def test_an_upload_repeats_nothing_that_the_roster_said_of_marks():
+    Path("book.csv").write_text(
+        "Last Name,Username,Quiz [Total Pts: 5 Letter] |4,W [Total Pts: 6 Score] |5,Feedback\n"
+        "Lee,a,4,,Old\nNg,b,4,1.00,Old\nRoe,c,4,5,Old\n",
+        "utf-8",
+    )
+    files = {"a.ipynb": work(), "b.ipynb": work()}
+    assert grade(files, "--roster", "book.csv", "--column", "W") == 0
+    assert upload() == "Last Name,Username,W [Total Pts: 6 Score] |5\nLee,a,1\n"
+
+
+WORDS = "Both fall with K"
+IN_A_NOTEBOOK = {
+    "the last part": lambda cells: cells.append(new_markdown_cell(WORDS)),
+    "a raw cell": lambda cells: cells.insert(0, nbformat.v4.new_raw_cell(WORDS)),
+    "a new code cell": lambda cells: cells.insert(0, new_code_cell(f"# {WORDS}")),
+    "the title": lambda cells: cells[0].update(source=f"{cells[0].source}\n\n{WORDS}"),
+    "a check": lambda cells: cells[2].update(source=f"{cells[2].source}  # {WORDS}"),
+    "a comment": lambda cells: cells[1].update(source=f"{cells[1].source}  # {WORDS}"),
+    "a string": lambda cells: cells[1].update(source=f"{cells[1].source}\n'''\n{WORDS}\n'''"),
+    "bare words": lambda cells: cells[1].update(source=f"{cells[1].source}\n{WORDS}"),
+    "an output": lambda cells: cells[1].update(outputs=[new_output("stream", text=WORDS)]),
+}
+
+
+def test_words_anywhere_in_a_notebook_are_read_before_any_part_gets_zero():
+    files = {f"{name}.ipynb": work() for name in [*IN_A_NOTEBOOK, "silent"]}
+    for name, write in IN_A_NOTEBOOK.items():
+        write(files[f"{name}.ipynb"].cells)
+    files["silent.ipynb"].cells[1].source += "\nhow = 'mean'"
+    assert grade(files) == 0
+    assert table(WHY) == {name: [""] for name in IN_A_NOTEBOOK} | {"silent": ["0"]}
+    soup = page()
+    for name in IN_A_NOTEBOOK:
+        (link,) = soup.find(string=f"{name}: look in ").parent("a")
+        assert WORDS in soup.find(id=link["href"][1:]).find_next("section").text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "shown"),
+    [
+        ("_answers.py", f"# {WORDS}", "answers.py"),
+        ("_answers.csv", WORDS, "answers.csv"),
+        ("_essay.ipynb", '{"cells": [', "essay.ipynb is not valid"),
+        ("_essay.zip", "cut short", "essay.zip, which cannot be read"),
+        (".txt", f"Submission Field:\n\nComments:\n{WORDS}\n\nFiles:\nhw.ipynb", WORDS),
+    ],
+)
+def test_words_may_be_in_anything_else_that_was_handed_in(name, content, shown):
+    start = "W_ann_attempt_2027-03-01-10-00-00"
+    assert grade({f"{start}_hw.ipynb": work(), start + name: content}) == 0
+    assert table(WHY, PLOT) == {"ann": ["", ""]} and shown in page().text
+
+
+def test_the_homeworks_own_data_is_no_answer_unless_it_was_changed():
+    Path("rows.csv").write_bytes(b"1,2")
+    notebook = nbformat.read("homework.ipynb", 4)
+    notebook.cells[2].source += "\nrows = open('rows.csv').read()"
+    nbformat.write(notebook, "homework.ipynb", 4)
+    own = work()
+    files = {"ann/hw.ipynb": own, "ann/rows.csv": "1,2", "bo/hw.ipynb": own, "bo/rows.csv": WORDS}
+    assert grade(files) == 0
+    assert table(WHY) == {"ann": ["0"], "bo": [""]}
+
+
+def test_each_part_opens_with_its_question_and_never_the_model_answer():
+    notebook = nbformat.read("homework.ipynb", 4)
+    notebook.cells.insert(5, new_markdown_cell("## Another question\n\nDraw the error."))
+    nbformat.write(notebook, "homework.ipynb", 4)
+    assert grade({"ann.ipynb": work(why="Yes.")}) == 0
+    assert [question.get_text("|", strip=True) for question in page()("aside")] == [
+        "Why? (3 marks)|Say why the error falls.",
+        "Another question|Draw the error.|Plot [2 points]",
+    ]
+
+
+def test_what_rendering_hides_is_there_as_typed():
+    hidden = "1. One\n3. Three\n\n[note]: unseen"
+    assert grade({"ann.ipynb": work(why=hidden), "bo.ipynb": work(why="Plain words.")}) == 0
+    assert [fold.pre.text for fold in page()("details")] == [hidden]
+
+
+@pytest.mark.parametrize("has_written_parts", [True, False])
+def test_an_overruled_mark_goes_everywhere_and_outlives_regrades(capsys, has_written_parts):
+    files = {"ann.ipynb": work(1), "bo.ipynb": work(), "cy.ipynb": work(1)}
+    resubmitted = work(2)
+    if not has_written_parts:
+        notebook = nbformat.read("homework.ipynb", 4)
+        for one in [notebook, resubmitted, *files.values()]:
+            del one.cells[3:]
+        nbformat.write(notebook, "homework.ipynb", 4)
+    book = f"Username,W [Total Pts: {6 if has_written_parts else 1} Score] |5\n"
+    Path("book.csv").write_text(book + "ann,\nbo,\ncy,\n", "utf-8")
+    assert grade(files, "--roster", "book.csv") == 0
+    enter("ann", COUNT, mark=0.5, comment="Right method.")
+    enter("bo", COUNT, mark=0)
+    enter("cy", COUNT, comment="Count again.")
+    for _ in range(2):
+        assert grade(files, "--roster", "book.csv") == 0
+        assert table("read_heatmap", "total", "note") == {
+            "ann": ["0.5", "0.5", ""],
+            "bo": ["0", "0", ""],
+            "cy": ["0", "0", ""],
+        }
+        assert upload() == book + "ann,0.5\nbo,0\ncy,0\n"
+    assert "Lower than the check's: bo in read_heatmap\n" in capsys.readouterr().out
+    feedback = {p.stem: p.read_text("utf-8") for p in Path("grades-report/feedback").iterdir()}
+    assert "(read_heatmap): 0.5 of 1\n" in feedback["ann"] and "Right method." in feedback["ann"]
+    assert "Marked by hand" in feedback["bo"] and "Marked by hand" not in feedback["cy"]
+    assert "Count again." in feedback["cy"]
+
+    files["ann.ipynb"] = resubmitted
+    for _ in range(2):
+        assert grade(files, "--roster", "book.csv") == 0
+        note = "the submission changed after read_heatmap was marked by hand"
+        assert table("total", "note")["ann"] == ["0.5", note] and "ann" not in upload()
+    enter("ann", COUNT, status=None)
+    enter("bo", COUNT, mark=None)
+    assert grade(files, "--roster", "book.csv") == 0
+    assert upload() == book + "ann,0.5\nbo,1\ncy,0\n"
+    enter("ann", COUNT, mark=1.5)
+    assert grade(files) == 1 and "from 0 to 1," in capsys.readouterr().err
+
+
+def test_a_notebook_that_cannot_be_opened_can_be_marked_by_hand():
+    files = {"ann.ipynb": "{", "bo.ipynb": work()}
+    assert grade(files) == 0
+    enter("ann", COUNT, mark=1, comment="Read on paper.")
+    assert grade(files) == 0
+    assert table("total")["ann"] == ["1"]
+    assert "Read on paper." in Path("grades-report/feedback/ann.txt").read_text("utf-8")
+
+
+def results():
+    return {path: path.read_bytes() for path in Path().rglob("*.*") if path.name != "export.zip"}
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "grades-written.xlsx", "ann.txt"])
+@pytest.mark.parametrize("refused", ["open", "replace"])
+def test_a_file_that_is_open_on_windows_stops_the_run_before_any_marking(
+    monkeypatch, capsys, name, refused
+):
+    assert grade({"ann.ipynb": work(1)}) == 0
+    before, allowed = results(), getattr(Path, refused)
+
+    def held(path, *arguments, **options):
+        if path.name == name:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return allowed(path, *arguments, **options)
+
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, refused, held)
+        windows.setattr(_grade, "mark_all", None)
+        assert grade({"ann.ipynb": work()}) == 1
+    error = capsys.readouterr().err
+    assert f"{name} cannot be written" in error and "open in Excel" in error
+    assert results() == before
+    assert grade({"ann.ipynb": work()}) == 0 and table("total") == {"ann": ["1"]}
+
+
+def test_whichever_write_fails_the_next_run_works(monkeypatch, capsys):
+    writes, write_whole = [], _saving.write_whole
+
+    def until_full(path, content):
+        if len(writes) == room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        writes.append(path.name)
+        write_whole(path, content)
+
+    for room in itertools.count():
+        Path("grades-written.xlsx").unlink(missing_ok=True)
+        assert grade({"ann.ipynb": work(1), "gone.ipynb": work()}) == 0
+        assert {path.stem for path in Path("grades-report/feedback").iterdir()} == {"ann", "gone"}
+        writes.clear()
+        with monkeypatch.context() as disk:
+            disk.setattr(_saving, "write_whole", until_full)
+            if grade({"ann.ipynb": work(), "late.ipynb": work()}) == 0:
+                break
+        assert "Make room" in capsys.readouterr().err, room
+    assert {"grades-written.xlsx", "grades.csv", "ann.txt", "late.txt"} < set(writes)
+
+
 def shown(cell, home=None):
     return BeautifulSoup(cells_html(cells_of({"cells": [cell]}), home), "html.parser")
 
@@ -455,6 +708,33 @@ def test_no_words_are_lost_to_what_looks_like_markup():
     assert "kept" in shown(new_markdown_cell("<div>A List<int> is kept</div>")).text
     assert shown(displayed({"text/latex": "$a^2$", "text/plain": "a**2"})).msup.text == "a2"
     assert shown(displayed({"text/html": "<script>1</script>", "text/plain": "Map"})).text == "xMap"
+
+
+TERMS = st.sampled_from(["k", "n", "a", "b", "p", "i", "script", "2", "f(x)", "List"])
+SIGNS = st.sampled_from(
+    ["<", ">", "<=", " < ", " > ", " and ", "*", "**", " & ", "/", "</", "=", " "]
+)
+
+
+@given(st.lists(st.tuples(TERMS, SIGNS), min_size=2, max_size=8), TERMS)
+def test_arithmetic_is_shown_as_it_was_written(pairs, last):
+    text = "So " + "".join(term + sign for term, sign in pairs) + last
+    if not re.search(r"</\w+\s*>", text):  # which is a tag by anyone's reading
+        assert shown(new_markdown_cell(text)).text.strip() == text
+
+
+@pytest.mark.parametrize(
+    ("text", "seen"),
+    [
+        ("k<n and n>k", "k<n and n>k"),
+        ("a<b and c>d, <b>so</b>", "a<b and c>d, so"),
+        ("<p is small\n\nand <!-- this --> too", "<p is small\nand <!-- this --> too"),
+        ("`k<n` and $k<n$ and *2*k*", "k<n and k<n and 2*k"),
+        ("<font color='red'>Red<br>line", "Redline"),
+    ],
+)
+def test_only_what_is_meant_as_markup_is_rendered(text, seen):
+    assert shown(new_markdown_cell(text)).text.strip() == seen
 
 
 def test_one_picture_shown_many_times_cannot_swell_the_page(monkeypatch):
