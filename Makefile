@@ -1,16 +1,26 @@
 # Every target makes .venv first, if need be. Choose its Python with `make PYTHON=python3.13`.
-PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip --disable-pip-version-check
+
+# Your own uv, or else one that pip puts in build/uv. uv reads none of pip's settings, so that one
+# is told pip's index, if pip has been given one, and trusts the system's certificates as pip does.
+ifeq ($(shell command -v uv),)
+UV_IF_MISSING := build/uv/bin/uv
+PIPS_INDEX := build/uv/bin/python -m pip config list | sed -n "s/.*\.index-url='\(.*\)'/\1/p" | head -1
+UV := UV_DEFAULT_INDEX="$${UV_DEFAULT_INDEX:-$$($(PIPS_INDEX))}" UV_SYSTEM_CERTS=1 $(UV_IF_MISSING)
+else
+UV := uv
+endif
+INSTALL := $(UV) pip install --python $(VENV) --only-binary=:all:
+DOWNLOAD := $(BIN)/python -m pip --disable-pip-version-check download --quiet
 WHEELS := build/wheels
 # A process on each core, with one thread. A notebook's cells must stay together, so files do.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --dist=loadfile
 
 # The pinned versions have no wheels for some platforms, and for Pythons newer than they are.
-pinned = $(PIP) $(1) --only-binary=:all: -c constraints.txt || { \
+pinned = $(1) -c constraints.txt || { \
 	echo "The versions in constraints.txt could not be had. Trying the newest that fit."; \
-	$(PIP) $(1) --only-binary=:all:; }
+	$(1); }
 
 .PHONY: help lab lessons test test-more test-release bench refresh
 .NOTPARALLEL:
@@ -25,10 +35,10 @@ help:
 	@echo "make refresh       upgrade, rewrite constraints.txt, and execute the lessons again"
 	@echo 'ARGS goes to the command behind the target: make lab ARGS="--solutions"'
 
-lab: $(VENV)/.has-test
+lab: $(VENV)/.installed
 	$(BIN)/clusterlesson lab $(ARGS)
 
-lessons: $(VENV)/.has-test
+lessons: $(VENV)/.installed
 	$(BIN)/clusterlesson run $(ARGS)
 
 test: $(VENV)/.has-test $(VENV)/.has-embed
@@ -46,28 +56,35 @@ test-release: $(addprefix $(VENV)/.has-,test embed otter nbgrader) $(WHEELS)/.co
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-refresh: | $(BIN)/python
-	$(PIP) install --only-binary=:all: --upgrade --upgrade-strategy eager -e ".[test,browser,embed]"
+refresh: | $(BIN)/python $(UV_IF_MISSING)
+	@$(INSTALL) --upgrade -e ".[test,browser,embed]"
 	$(BIN)/clusterlesson fetch --model
 	$(BIN)/python scripts/pin.py
 	$(BIN)/python scripts/execute.py
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
-		echo "Python 3.11 or later is needed. Name one: make PYTHON=python3.12"; exit 1; }
-	@$(PYTHON) -c 'import ensurepip' || { \
-		echo "This Python cannot make environments. On Debian: apt install python3-venv"; exit 1; }
-	$(PYTHON) -m venv --clear $(VENV)
+build/uv/bin/uv:
+	@$(or $(PYTHON),python3) -m venv --clear build/uv
+	@build/uv/bin/python -m pip --disable-pip-version-check install --quiet --only-binary=:all: uv
+
+# With pip in it, for `%pip install` in a notebook and for the install tests.
+$(BIN)/python: | $(UV_IF_MISSING)
+	@$(UV) venv --quiet --seed --allow-existing $(if $(PYTHON),--python "$(PYTHON)") $(VENV)
+
+# The project alone, which is all that a student needs.
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python $(UV_IF_MISSING)
+	@echo "Installing the project in $(VENV)."
+	@$(call pinned,$(INSTALL) --quiet -e .)
+	@touch $@
 
 # The project with one of its extras.
-$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing the project, with its $* extra, in $(VENV). The first time takes minutes."
-	@$(call pinned,install --quiet -e ".[$*]")
+$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python $(UV_IF_MISSING)
+	@echo "Installing the project, with its $* extra, in $(VENV)."
+	@$(call pinned,$(INSTALL) --quiet -e ".[$*]")
 	@touch $@
 
 # What the install tests need, so that they themselves never reach the network.
 $(WHEELS)/.complete: pyproject.toml constraints.txt tests/colab-pins.txt | $(BIN)/python
 	@echo "Collecting wheels for the install tests in $(WHEELS)."
-	@$(call pinned,download --quiet --dest $(WHEELS) . hatchling)
-	@$(PIP) download --quiet --prefer-binary --dest $(WHEELS) -r tests/colab-pins.txt .
+	@$(call pinned,$(DOWNLOAD) --only-binary=:all: --dest $(WHEELS) . hatchling)
+	@$(DOWNLOAD) --prefer-binary --dest $(WHEELS) -r tests/colab-pins.txt .
 	@touch $@
