@@ -25,7 +25,7 @@ def source(tmp_path):
     """A copy of the project, with the litter that working on the lessons leaves."""
     assert WHEELS.is_dir(), "Run `make test-release`, which collects the wheels for these tests."
     copy = tmp_path / "source"
-    for folder in ("clusterlesson", "notebooks"):
+    for folder in ("clusterlesson", "notebooks", "scripts"):
         shutil.copytree(ROOT / folder, copy / folder)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, copy)
