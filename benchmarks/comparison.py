@@ -1,4 +1,4 @@
-"""`compare`: its speed, and by simulation, whether its intervals keep their promise.
+"""`compare`: its speed, and by simulation, how often its intervals cover.
 
 `python -m benchmarks.comparison` prints the figures of docs/comparing.md.
 """
@@ -31,21 +31,14 @@ def groups(centres: Any, size: Any, spread: Any = 1) -> Draw:
     return lambda rng: (rng.normal(means, spread), classes)
 
 
+def pair(apart: float) -> Draw:
+    return groups([[0, 0], [apart, 0]], 100)
+
+
 def subjects(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """Two classes of ten subjects, 3 sd apart. A subject's 15 rows lie close together."""
     own_means, classes = groups([[0, 0], [3, 0]], 10)(rng)
     return rng.normal(own_means[SUBJECT], 0.3), classes[SUBJECT]
-
-
-class Fussy(KMeans):
-    """Raises an error where it would cut the long groups the wrong way."""
-
-    def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
-        labels = super().fit_predict(X)
-        along, across = np.abs(self.cluster_centers_[0] - self.cluster_centers_[1])
-        if along > across:
-            raise RuntimeError("did not converge")
-        return labels
 
 
 class Flaky(KMeans):
@@ -67,28 +60,20 @@ NOISE = groups(np.zeros((20, 2)), 5)
 
 # Each has its data, its method, and any options of `compare`.
 CASES: dict[str, tuple[Draw, Any, dict[str, Any]]] = {
-    "DBSCAN(0.5)": (APART, DBSCAN(0.5), {}),
-    "DBSCAN(0.35)": (APART, DBSCAN(0.35), {}),
-    "DBSCAN(0.7, min_samples=10)": (APART, DBSCAN(0.7, min_samples=10), {}),
+    "round groups": (ROUND, KMeans(3, n_init=3), {}),
+    "round groups, failing refits": (ROUND, Flaky(3), {}),
+    "three groups of 10, Ward": (groups(3 * TRIANGLE, 10), AgglomerativeClustering(3), {}),
+    "twelve groups of 20": (TWELVE, KMeans(12), {}),
     "long groups, one start": (UNSTABLE, KMeans(2), {}),
     "long groups, 4 resamples": (UNSTABLE, KMeans(2), {"n_resamples": 4}),
-    "long groups, 10 resamples": (UNSTABLE, KMeans(2), {"n_resamples": 10}),
-    "long groups, failing refits": (UNSTABLE, Fussy(2), {}),
-    "round groups, failing refits": (ROUND, Flaky(3), {}),
     "long groups, Ward": (UNSTABLE, AgglomerativeClustering(2), {}),
     "20 subjects of 15 rows": (subjects, KMeans(2), {"groups": SUBJECT}),
     "noise, K = 20": (NOISE, KMeans(20), {}),
     "HDBSCAN(10)": (groups(5 * TRIANGLE, 80), HDBSCAN(10, copy=True), {}),
-    "HDBSCAN(30), a group of 50": (
-        groups(8 * TRIANGLE, [150, 100, 50]),
-        HDBSCAN(30, copy=True),
-        {},
-    ),
-    "three groups of 10, Ward": (groups(3 * TRIANGLE, 10), AgglomerativeClustering(3), {}),
-    "twelve groups of 20": (TWELVE, KMeans(12), {}),
-    "round groups": (ROUND, KMeans(3, n_init=3), {}),
-    "groups far apart": (APART, KMeans(3, n_init=3), {}),
-    "long groups, ten starts": (UNSTABLE, KMeans(2, n_init=10), {}),
+    "DBSCAN(0.35)": (APART, DBSCAN(0.35), {}),
+    "DBSCAN(0.5)": (APART, DBSCAN(0.5), {}),
+    "average linkage": (pair(3.5), AgglomerativeClustering(2, linkage="average"), {}),
+    "single linkage": (pair(7), AgglomerativeClustering(2, linkage="single"), {}),
 }
 
 
@@ -134,11 +119,11 @@ def coverage(
     }
 
 
-def called_different(draw: Draw, pair: Callable[[int], tuple[Any, Any]], trials: int) -> float:
-    """How often the interval for the difference of `pair(trial)` leaves out 0."""
+def called_different(draw: Draw, rivals: Callable[[int], tuple[Any, Any]], trials: int) -> float:
+    """How often the interval for the difference of `rivals(trial)` leaves out 0."""
     rng, count = np.random.default_rng(0), 0
     for trial in range(trials):
-        methods = dict(enumerate(pair(trial)))
+        methods = dict(enumerate(rivals(trial)))
         result = compare(methods, *draw(rng), random_state=trial, progress=False)
         _, low, high = result.difference(0, 1)
         count += not low <= 0 <= high
@@ -165,7 +150,7 @@ def comparison() -> Iterator[Line]:
     yield Line(work, duration(seconds), "", "", "under 15 s", seconds < 15)
 
 
-def main(trials: int = 200) -> None:
+def main(trials: int = 100) -> None:
     for name, (draw, method, options) in CASES.items():
         found = coverage(draw, method, trials, progress=False, **options)
         print(f"{name}:", ", ".join(f"{k} {v:.3f}" for k, v in found.items()), flush=True)
@@ -174,10 +159,8 @@ def main(trials: int = 200) -> None:
         "two seeds, twelve groups": (TWELVE, two_seeds(12)),
         "K = 3 and K = 2, round groups": (ROUND, lambda _: (KMeans(3, n_init=3), KMeans(2))),
     }
-    for name, (draw, pair) in pairs.items():
-        print(
-            f"{name}: called different {called_different(draw, pair, trials // 2):.3f}", flush=True
-        )
+    for name, (draw, rivals) in pairs.items():
+        print(f"{name}: called different {called_different(draw, rivals, trials):.3f}", flush=True)
 
 
 if __name__ == "__main__":

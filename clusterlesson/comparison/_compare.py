@@ -49,6 +49,10 @@ def compare(
     Rows must be independent. If they are not, `groups` gives each row's subject, such as a patient.
 
     Each method is fitted to all the rows, and again to `n_resamples` random halves of them.
+    `low` and `high` are the refit interval: the middle 95% of those refits' accuracies, widened to
+    hold Wilson's interval for the full fit. It is no confidence interval: it cannot foresee what
+    the sample lacks, such as an outlier. A silhouette uses the method's own distance.
+
     `random_state` draws the halves, and seeds every step whose own seed is None. The result's
     `notes` tell of clusters that no valley separates, and of failures, which are also warnings.
     A long run uses every core, and shows a bar if `progress` is true.
@@ -162,7 +166,7 @@ def _jobs(
         own_seed = int(np.random.SeedSequence([seed, at]).generate_state(1)[0])
         for fit in fits:
             yield delayed(refit)(
-                fit.steps,
+                fit.steps_for(rows),
                 fit.rows(rows),
                 own_seed,
                 noise,
@@ -180,6 +184,15 @@ def _run(jobs: Iterator[Any], n_methods: int, n_resamples: int) -> Iterator[Refi
     with parallel_config("loky", inner_max_num_threads=1, max_nbytes=None):
         rest = Parallel(thread_count() if long else 1, return_as="generator")(jobs)
     yield from rest
+
+
+def _about_silhouettes(distances: pd.Series, n_rows: int) -> Iterator[str]:
+    if (distances != "euclidean").any():
+        each = ", ".join(f"{distance} for {name!r}" for name, distance in distances.items())
+        caution = " Compare only those that use the same." if distances.nunique() > 1 else ""
+        yield f"Silhouettes use each method's own distance: {each}.{caution}"
+    if n_rows > MOST_ROWS:
+        yield f"Silhouettes use a random {MOST_ROWS:,} of the {n_rows:,} rows."
 
 
 def _tabulate(
@@ -213,6 +226,7 @@ def _tabulate(
             row["separated"] = min(valleys.n_groups, len(fit.clusters))
             if valleys.n_groups < len(fit.clusters):
                 notes.append(f"{fit.name!r}: {valleys.verdict}")
+        notes += fit.gaps
         if classes is not None:
             halves = np.array([result.accuracy for result in fit.refits])
             refits.iloc[:, at] = halves
@@ -221,8 +235,13 @@ def _tabulate(
             row["low"], row["high"] = accuracy_interval(evidence[fit.name])
             row |= against_classes(classes, fit.codes, seed)
         rows.append(row)
-    if len(index) > MOST_ROWS:
-        notes.append(f"Silhouettes use a random {MOST_ROWS:,} of the {len(index):,} rows.")
+    distances = pd.Series(
+        [None if fit.error or not fit.distance else str(fit.distance) for fit in fits],
+        names,
+        object,
+        "distance",
+    )
+    notes += _about_silhouettes(distances.dropna(), len(index))
     columns = _COLUMNS if classes is None else _COLUMNS + _CLASS_COLUMNS
     if any(row["failed"] for row in rows):
         columns = [*columns, "failed"]
@@ -233,6 +252,7 @@ def _tabulate(
         clusters=pd.DataFrame(clusters, index).set_axis(names, axis=1),
         stability=pd.Series(list(stability.values()), pairs, float, "stability"),
         refits=None if classes is None else refits,
+        distances=distances,
         notes=notes,
         _evidence=evidence,
     )

@@ -1,16 +1,25 @@
 """Measures of one clustering. They take cluster codes: 0, 1, 2 and so on, with -1 for noise."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
-from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score, silhouette_samples
+from sklearn.exceptions import DataConversionWarning
+from sklearn.metrics import (
+    adjusted_mutual_info_score,
+    adjusted_rand_score,
+    pairwise_distances,
+    silhouette_samples,
+)
+from sklearn.utils import check_array
 
 MOST_ROWS = 5000  # for work that grows with the square of the rows
 _FEWEST_ROWS = 20  # of each cluster, in such a sample
 _SHUFFLES = 100
+_ROUNDING = 1e-5  # of the largest distance: float32 keeps seven digits, and a sum loses two
 
 
 def sample_rows(codes: np.ndarray, seed: int = 0) -> np.ndarray:
@@ -23,23 +32,46 @@ def sample_rows(codes: np.ndarray, seed: int = 0) -> np.ndarray:
 
 
 def silhouettes(
-    X: Any, codes: np.ndarray, seed: int = 0, metric: str = "euclidean"
+    X: Any, codes: np.ndarray, seed: int = 0, metric: Any = "euclidean", **options: Any
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """The codes and silhouettes of a sample's rows, less noise, and the mean for all the rows.
 
-    Where there is no silhouette, they are empty and NaN.
+    `metric` and `options` are scikit-learn's. Where there is no silhouette, a ValueError says why.
     """
     rows = sample_rows(codes, seed)
     rows = rows[codes[rows] >= 0]
     sampled = codes[rows]
     if not 2 <= len(np.unique(sampled)) < len(rows):
-        return codes[:0], np.zeros(0), np.nan
-    X = X[np.ix_(rows, rows)] if metric == "precomputed" else X[rows]
-    if metric == "euclidean" and not sparse.issparse(X):
-        X = X - X.mean(axis=0)  # scikit-learn's distances cancel far from the origin
-    values = silhouette_samples(X, sampled, metric=metric)
+        raise ValueError(
+            "Silhouettes need two clusters or more, and fewer clusters than rows. Noise apart, "
+            f"there are {np.count_nonzero(codes >= 0):,} rows in {codes.max() + 1:,}."
+        )
+    # Gaps are for the metric to judge: they may all lie in noise, or be part of its definition.
+    X = check_array(X, accept_sparse="csr", dtype=None, ensure_all_finite=False, input_name="X")
+    given = metric == "precomputed"
+    distances = _given_distances(X, rows) if given else _distances(X[rows], metric, options)
+    np.fill_diagonal(distances, 0)  # a row's distance from itself plays no part
+    values = silhouette_samples(distances, sampled, metric="precomputed")
     stands_for = np.bincount(codes[codes >= 0])[sampled] / np.bincount(sampled)[sampled]
     return sampled, values, float(np.average(values, weights=stands_for))
+
+
+def _distances(X: Any, metric: Any, options: dict[str, Any]) -> np.ndarray:
+    X = X.astype(np.float64)
+    if metric in ("euclidean", "nan_euclidean") and not sparse.issparse(X):
+        X -= np.nanmean(X, axis=0)  # scikit-learn's distances cancel far from the origin
+    with warnings.catch_warnings(action="ignore", category=DataConversionWarning):  # to booleans
+        return pairwise_distances(X, metric=metric, **options)
+
+
+def _given_distances(table: Any, rows: np.ndarray) -> np.ndarray:
+    """Those rows and columns of a table of distances, with what rounding took below 0 put back."""
+    if sparse.issparse(table) or table.shape[0] != table.shape[1]:
+        raise ValueError("Silhouettes need the distance between every two rows, in a dense table.")
+    table = table[np.ix_(rows, rows)].astype(np.float64, copy=False)
+    if table.min() < -_ROUNDING * table.max():
+        raise ValueError(f"Distances cannot be negative, and one is {table.min():.3g}.")
+    return table.clip(0, out=table)
 
 
 def best_jaccard(codes: np.ndarray, refit: np.ndarray, n_clusters: int) -> np.ndarray:

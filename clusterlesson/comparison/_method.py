@@ -5,19 +5,20 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.preprocessing import FunctionTransformer
-from sklearn.utils import _safe_indexing, check_array, get_tags
+from sklearn.utils import _safe_indexing, get_tags
 
 from .._fitting import fit_steps, precomputed, seeded_copy, steps_of
 from .._noise import cluster_codes
 from ..accuracy import match_clusters
 from ..valleys import Separation, valleys_of
+from ._distance import distance_of
+from ._halving import for_rows
 from ._measures import accuracy_of_codes, best_jaccard, silhouettes
 
 
@@ -27,22 +28,12 @@ def _learns_nothing(step: Any) -> bool:
     return plain and not get_tags(step).requires_fit and not precomputed(step)
 
 
-def _for_half(clusterer: Any) -> Any:
-    """A copy that asks for half as many rows, since a half has half of every cluster.
-
-    No count falls below scikit-learn's default of 5, or chance clumps would pass for clusters.
-    """
-    clusterer = clone(clusterer, safe=False)
-    for setting in ("min_cluster_size", "min_samples"):
-        count = getattr(clusterer, setting, None)
-        if isinstance(count, Integral) and int(count) > 5:
-            setattr(clusterer, setting, max(int(count) // 2, 5))
-    return clusterer
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
 
 
 def _reason(error: Exception) -> str:
-    first_line = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {first_line}"
+    return f"{type(error).__name__}: {_first_line(error)}"
 
 
 @dataclass(frozen=True)
@@ -60,9 +51,7 @@ def refit(
     """Fit a resample, and hold the result against its rows' first `codes` and their `classes`."""
     with warnings.catch_warnings(action="ignore"):
         try:
-            new = cluster_codes(
-                fit_steps([*steps[:-1], _for_half(steps[-1])], X, seed)[1], len(codes), noise
-            )[0]
+            new = cluster_codes(fit_steps(steps, X, seed)[1], len(codes), noise)[0]
         except Exception as error:
             nothing_found = np.full(len(codes), -1)
             return Refit(best_jaccard(codes, nothing_found, k), fault=_reason(error))
@@ -76,6 +65,7 @@ class Method:
 
     name: Hashable
     notes: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)  # why a measure could not be taken
     error: Exception | None = None
     refits: list[Refit] = field(default_factory=list)
 
@@ -86,6 +76,11 @@ class Method:
                 self.X = seeded_copy(self.steps.pop(0), seed).fit_transform(deepcopy(self.X))
             self.features, self.labels = fit_steps(self.steps, self.X, seed)
             self.codes, self.clusters = cluster_codes(self.labels, n_rows, noise, "its result")
+            self.distance = distance_of(self.steps[-1])
+
+    def steps_for(self, rows: np.ndarray) -> list[Any]:
+        """Copies of the steps, with their settings cut down to these rows."""
+        return [for_rows(step, rows, len(self.codes)) for step in self.steps]
 
     def rows(self, rows: np.ndarray) -> Any:
         """A copy of the data, cut down to these rows."""
@@ -93,24 +88,28 @@ class Method:
         return _safe_indexing(X, rows, axis=1) if precomputed(self.steps[0]) else X
 
     def silhouette(self, seed: int) -> float:
-        """NaN unless the last step saw finite numbers: features, or all the distances."""
-        pairs = precomputed(self.steps[-1])
-        if pairs not in (None, "metric"):
-            return np.nan
+        """On the rows that the last step saw, by that step's distance."""
         try:
-            X = check_array(self.features, accept_sparse=not pairs and "csr", dtype=np.float64)
-            return silhouettes(X, self.codes, seed, "precomputed" if pairs else "euclidean")[2]
-        except (TypeError, ValueError):
+            if self.distance is None:
+                raise ValueError("It is given similarities, which define no distance.")
+            metric, options = self.distance.metric, self.distance.options
+            return silhouettes(self.features, self.codes, seed, metric, **options)[2]
+        except (TypeError, ValueError) as error:
+            self.gaps.append(f"{self.name!r} has no silhouette. {_first_line(error)}")
             return np.nan
 
     def separation(self, groups: Any, seed: int) -> Separation | None:
         """None where the test cannot be made, as on affinities or rows with gaps."""
         try:
             return valleys_of(self.steps, self.X, self.codes, groups=groups, random_state=seed)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError) as error:
+            self.gaps.append(f"{self.name!r} has no test for valleys. {_first_line(error)}")
             return None
 
     def stability(self) -> pd.Series:
+        """A failed refit scores 0. If all of them failed, nothing was measured."""
+        if all(refit.fault for refit in self.refits):
+            return pd.Series(np.nan, self.clusters)
         overlaps = [refit.jaccard for refit in self.refits]
         return pd.DataFrame(overlaps, columns=self.clusters, dtype=float).mean()
 
@@ -123,10 +122,9 @@ class Method:
         if not failed:
             return self.notes
         count = f"{len(failed)} of {len(self.refits)} resamples"
-        return [
-            *self.notes,
-            f"{self.name!r} failed on {count}, which count against it. {failed[0]}",
-        ]
+        measured = len(failed) < len(self.refits)
+        outcome = "which count against it" if measured else "so its stability is unknown"
+        return [*self.notes, f"{self.name!r} failed on {count}, {outcome}. {failed[0]}"]
 
     @contextmanager
     def _noting_faults(self) -> Iterator[None]:

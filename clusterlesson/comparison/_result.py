@@ -15,21 +15,24 @@ class Comparison:
 
     `scores` has a row for each method, and `clusters` a column of labels. `stability` is each
     cluster's mean Jaccard overlap with its refits, by method and cluster. `refits` is the accuracy
-    of each method (across) on each resample (down), or None without classes. `notes` tells of
-    clusters that no valley separates, of failures and of the methods' own warnings.
+    of each method (across) on each resample (down), or None without classes. `distances` names
+    the distance of each method's silhouette. `notes` tells of clusters that no valley separates,
+    of scores that are missing, of failures and of the methods' own warnings.
     """
 
     scores: pd.DataFrame
     clusters: pd.DataFrame
     stability: pd.Series
     refits: pd.DataFrame | None
+    distances: pd.Series
     notes: list[str]
     _evidence: dict[Hashable, Evidence]
 
     def difference(self, a: Hashable, b: Hashable) -> tuple[float, float, float]:
-        """The accuracy of method `a` less that of `b`, then the ends of its 95% interval.
+        """The accuracy of method `a` less that of `b`, then the ends of its refit interval.
 
-        Both are scored on the same resamples. An interval that holds 0 leaves the order open.
+        That is the middle 95% of the differences on the same halves, widened to hold 1.96 standard
+        errors round the difference on all the rows. If it holds 0, the order is open.
         """
         if self.refits is None:
             raise ValueError("A difference in accuracy needs classes. Pass labels to compare.")

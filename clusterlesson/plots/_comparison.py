@@ -44,7 +44,7 @@ def _method_name(name: Hashable, row: pd.Series) -> str:
 
 
 def comparison(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
-    """Each method's accuracy, with its 95% interval and its chance level.
+    """Each method's accuracy, with its refit interval and its chance level.
 
     Without classes, it shows the stability of each method's clusters, and says where valleys
     separate fewer groups than that.
@@ -56,7 +56,7 @@ def comparison(comparison: Comparison, *, ax: Axes | None = None) -> Axes:
     if "accuracy" in scores:
         entries = {
             "accuracy": ax.scatter(scores["accuracy"], places, 70, color=colour(0), zorder=3),
-            "95% interval": ax.hlines(places, scores["low"], scores["high"], [colour(0)], lw=2.5),
+            "refit interval": ax.hlines(places, scores["low"], scores["high"], [colour(0)], lw=2.5),
             "chance level": ax.scatter(scores["chance"], places, 70, color="0.3", marker="x"),
         }
         ax.set(title="Accuracy of each method", xlabel="accuracy")
@@ -138,20 +138,25 @@ def cluster_map(
     return ax
 
 
-def silhouettes(X: Any, clusters: Any, *, noise: Hashable = "auto", ax: Axes | None = None) -> Axes:
+def silhouettes(
+    X: Any,
+    clusters: Any,
+    *,
+    metric: str = "euclidean",
+    noise: Hashable = "auto",
+    ax: Axes | None = None,
+) -> Axes:
     """Each row's silhouette, sorted within its cluster. Below 0, another cluster is nearer.
 
+    `metric` should be the distance that made the clusters, such as "cosine" or "precomputed".
     Noise is left out. Of more than 5,000 rows, it uses a sample.
     """
     check_row_order(X=X, clusters=clusters)
-    X = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
+    X = check_array(
+        X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False, input_name="X"
+    )
     all_codes, names = cluster_codes(clusters, X.shape[0], noise)
-    codes, values, mean = silhouette_values(X, all_codes)
-    if not len(values):
-        raise ValueError(
-            "Silhouettes need two clusters or more, and fewer clusters than rows. Noise apart, "
-            f"there are {np.count_nonzero(all_codes >= 0):,} rows in {len(names):,}."
-        )
+    codes, values, mean = silhouette_values(X, all_codes, metric=metric)
     present = np.unique(codes)
     ax = _axes(ax, 8, float(np.clip(0.3 * len(present) + 1.5, 4.2, 12)))
     top, middles = 0.0, []
@@ -170,7 +175,7 @@ def silhouettes(X: Any, clusters: Any, *, noise: Hashable = "auto", ax: Axes | N
     ax.set_yticks([middles[at] for at in named], ticks, parse_math=False)
     legend(ax, {f"mean, {mean:.2f}": ax.axvline(mean, color="black", ls="--")}, **_BESIDE)
     ax.set(title="Silhouette of each row" + _sampled(len(all_codes)), ylabel="cluster")
-    ax.set(xlabel="silhouette", xlim=(min(values.min(), 0) - 0.05, 1))
+    ax.set(xlabel=f"silhouette, by {metric} distance", xlim=(min(values.min(), 0) - 0.05, 1))
     ax.set_ylim(top, edges[-1] - top)
     ax.grid(False, axis="y")
     use_fonts(ax)

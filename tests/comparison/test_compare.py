@@ -87,7 +87,7 @@ def test_without_classes_there_is_stability_and_no_accuracy():
         result.difference("Ward", "Ward")
 
 
-def test_on_the_penguins_the_mixture_is_ahead_of_k_means():
+def test_on_the_penguins_the_difference_is_paired():
     penguins = load_penguins().dropna(subset="body_mass_g")
     methods = {
         "k-means": KMeans(3, n_init=10),
@@ -97,11 +97,11 @@ def test_on_the_penguins_the_mixture_is_ahead_of_k_means():
     result = compare(methods, rows, penguins["species"], n_resamples=20)
     assert list(result.scores["accuracy"]) == pytest.approx([313 / 342, 337 / 342])
     estimate, low, high = result.difference("mixture", "k-means")
-    assert 0 < low < estimate == pytest.approx(24 / 342)
+    assert low < estimate == pytest.approx(24 / 342)
+    paired = result.refits["mixture"] - result.refits["k-means"]
+    assert low == pytest.approx(paired.quantile(0.025))
     assert result.difference("k-means", "mixture") == pytest.approx((-estimate, -high, -low))
     assert result.difference("mixture", "mixture") == (0, 0, 0)
-    # The separate intervals overlap: it is the pairing that tells the two apart.
-    assert result.scores["high"]["k-means"] > result.scores["low"]["mixture"]
 
 
 def test_a_perfect_score_still_has_an_interval():
@@ -265,7 +265,9 @@ def test_precomputed_distances_give_the_result_of_the_rows():
 
 def test_precomputed_affinities_have_no_silhouette():
     method = SpectralClustering(3, affinity="precomputed")
-    row = compare({"": method}, metrics.pairwise.rbf_kernel(X), CLASSES).scores.iloc[0]
+    result = compare({"": method}, metrics.pairwise.rbf_kernel(X), CLASSES)
+    assert "no silhouette. It is given similarities" in repr(result)
+    row = result.scores.iloc[0]
     assert np.isnan(row["silhouette"]) and row["accuracy"] > 0.9 and row["stability"] > 0.8
 
 
@@ -318,7 +320,9 @@ def test_a_failing_method_is_reported_and_the_others_keep_their_rows():
     assert list(result.scores["failed"]) == [20, 20, lacking, 0]
     assert list(result.refits.isna().sum()) == [20, 20, lacking, 0]
     assert list(result.scores["accuracy"].isna()) == [True, False, False, False]
-    assert result.scores.loc["whole", ["stability", "low", "high"]].tolist() == [0, 0, 1]
+    whole = result.scores.loc["whole", ["stability", "low", "high"]]
+    np.testing.assert_array_equal(whole, [np.nan, 0, 1])  # nothing was measured
+    assert result.difference("whole", "Ward")[1:] == (-1, 1)
     assert result.scores["stability"]["fussy"] == 0.5
     faults = [str(warning.message) for warning in caught]
     assert faults == [note for note in result.notes if "failed" in note]
@@ -342,8 +346,8 @@ def test_failed_refits_count_against_a_method():
         result = compare(methods, CLASSES[:, None], CLASSES, n_resamples=20)
     row = result.scores.loc["fussy"]
     mean_with_failures = 1 - row["failed"] / 20
-    assert 0.2 < row["low"] < mean_with_failures == pytest.approx(row["stability"])
-    assert result.difference("fussy", "sure")[1] < mean_with_failures - 1
+    assert row["low"] == 0 < mean_with_failures == pytest.approx(row["stability"])
+    assert result.difference("fussy", "sure") == (0, -1, 0)
 
 
 def test_a_methods_warning_is_told_once():

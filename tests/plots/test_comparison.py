@@ -113,3 +113,9 @@ def test_bad_input_is_named():
         plots.cluster_map(X, CLASSES, [0, 1])
     with pytest.raises(ValueError, match="result of compare"):
         plots.comparison(pd.DataFrame())
+
+
+def test_silhouettes_are_drawn_by_the_distance_asked_for():
+    ax = plots.silhouettes(X, CLASSES, metric="cosine")
+    expected = silhouette_samples(X, CLASSES, metric="cosine").mean()
+    assert ax.lines[0].get_xdata()[0] == pytest.approx(expected) and "cosine" in ax.get_xlabel()
