@@ -74,7 +74,7 @@ def test_every_notebook_has_its_place_and_the_lessons_are_numbered_from_one():
     ]
     assert sorted(COURSE.folder.glob("*.ipynb")) == expected
     numbers = [int(path.name[:2]) for path in COURSE.lesson_paths()]
-    unwritten = (7, 11)
+    unwritten = (11,)
     assert numbers == [number for number in range(1, 13) if number not in unwritten]
 
 
