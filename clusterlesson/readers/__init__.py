@@ -1,8 +1,8 @@
 """Read your own tables and documents, as they were saved, and write their clusters back.
 
-A `_request` travels one way: `_source` turns bytes into text, `_dialect` finds its layout,
-`_columns` parses it, `_margins` finds its notes and totals, and `_table` or `_corpus` chooses
-among the columns.
+A `_request` travels one way. `_source` turns bytes into text, `_rows` finds its separator, and
+`_dialect` its titles and `_header`. `_columns` parses it, and sets aside `_notes` and `_totals`.
+Then `_table`, with `_amounts` and `_identifiers`, or else `_corpus` chooses among the columns.
 """
 
 from ._corpus import read_corpus

@@ -13,20 +13,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._data import Origin, is_missing
-from . import _dialect
+from .._data import Origin
 from ._codes import find_codes
-from ._dialect import ONE_COLUMN, SPACES, Dialect, fold
-from ._margins import MOST_NOTES, first_note
-from ._numbers import PADDED
+from ._dialect import Dialect, find_dialect
+from ._identifiers import holds_codes, names_rows
+from ._notes import MOST_NOTES, first_note
 from ._request import Request, counted, listing
+from ._rows import ONE_COLUMN, SPACES, find_separator, first_rows, fold, ragged_error
 from ._source import cell_text, table_text
+from ._totals import find_totals
 
 # Gives every column as str, but those asked for as numbers where they are plainly written so.
 Parse = Callable[[Collection[int]], list[np.ndarray]]
-ID_NAME = r"(?i:(.*[\W_])?id|id[\W_].*)|.*[a-z]I[Dd]"
-_NUMBERING = r"(?i:.*[\W_](n[or]|num|number)\.?|s\.?no\.?|.*#|sku)|.*[a-z]N(o|r|um|umber)"
-_COUNTER_NAME = r"(?i:index|idx|row|obs|n[or]\.?|number|level_0)|X"
 
 
 def from_text(files: dict[str, bytes], request: Request) -> "Columns":
@@ -36,22 +34,22 @@ def from_text(files: dict[str, bytes], request: Request) -> "Columns":
         sep = sep or declared[1]
         skip = max(skip, 1)
     text = (text if text.endswith("\n") else text + "\n").split("\n", skip)[-1]
-    sep = sep or _dialect.find_separator(text, request)
+    sep = sep or find_separator(text, request)
     text, outline, quoted = _settle_quotes(text, sep, skip, request)
     sep = ONE_COLUMN if sep == "\n" else sep
-    head = _dialect.first_rows(text, sep, quoted, skip)
+    head = first_rows(text, sep, quoted, skip)
     if not head or re.fullmatch(r"[\s,;]*+", text):
         raise ValueError("the file is empty. Check that the data was saved to it, and any skip=.")
-    dialect = _dialect.find_dialect(head, sep, quoted, request)
+    dialect = find_dialect(head, sep, quoted, request)
     outline = outline.split("\n", dialect.first.number - skip - 1)[-1] if quoted else ""
     text = text.split("\n", dialect.first.line)[-1]
     body = text.encode()
-    rows, ragged = _data_rows(outline.encode() or body, dialect)
+    rows, ragged = _data_rows(outline.encode() or body, dialect, request.footer or MOST_NOTES)
     if re.search(rb'\n"?0\d\d', body):  # sorted codes may show their zeros only far down
         dialect.words.add(0)
     del text, outline  # which lowers the peak of memory
     parse = partial(_parse, body, dialect, rows)
-    return Columns(request, dialect.header, rows, parse, sep, dialect.marks, ragged=ragged)
+    return Columns(request, dialect.header, rows, parse, sep, dialect.mark, ragged=ragged)
 
 
 def _settle_quotes(text: str, sep: str, skip: int, request: Request) -> tuple[str, str, bool]:
@@ -80,7 +78,9 @@ def _settle_quotes(text: str, sep: str, skip: int, request: Request) -> tuple[st
     raise ValueError(f"{fault}. Close or remove it; if the separator was mistaken, pass sep=.")
 
 
-def _data_rows(outline: bytes, dialect: Dialect) -> tuple[np.ndarray, dict[int, ValueError]]:
+def _data_rows(
+    outline: bytes, dialect: Dialect, most_notes: int
+) -> tuple[np.ndarray, dict[int, ValueError]]:
     """The numbers of the rows that are not blank, and an error for each that is too short or long.
 
     Only the last rows can be notes, so the error for any other is raised.
@@ -102,9 +102,9 @@ def _data_rows(outline: bytes, dialect: Dialect) -> tuple[np.ndarray, dict[int, 
             found = line.count(sep) + 1
             if found < width or (found > width and filled.count(sep) >= width):
                 cells = line.decode().rstrip("\n").split(dialect.sep)
-                ragged[number] = _dialect.ragged(number, cells, width)
+                ragged[number] = ragged_error(number, cells, width)
             rows.append(number)
-            if ragged and min(ragged) <= rows[max(len(rows) - MOST_NOTES, 0)]:
+            if ragged and min(ragged) <= rows[max(len(rows) - most_notes - 1, 0)]:
                 raise ragged[min(ragged)]
     return np.array(rows), ragged
 
@@ -114,8 +114,7 @@ def _parse(body: bytes, dialect: Dialect, rows: np.ndarray, asked: Collection[in
     positions = range(len(dialect.header))
     numbers = set(asked) - dialect.words
     # Where the mark is in doubt, pandas gets one that no text holds, and leaves fractions as text.
-    mark, *others = dialect.marks or [";" if sep == ";" else "."]
-    mark = "\x01" if others or mark == sep else mark
+    mark = dialect.mark if dialect.mark and dialect.mark != sep else "\x01"
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         frame = pd.read_csv(
             io.BytesIO(body),
@@ -141,7 +140,7 @@ def _as_text(values: Collection[object], mark: str = ".") -> np.ndarray:
 
 
 def from_frame(request: Request) -> "Columns":
-    request.refuse(["header", "sep", "skip", "encoding", "sheet"], "a table that is read already")
+    request.refuse(["header_rows", "header", "sep", "skip", "encoding", "sheet"], "a DataFrame")
     frame = request.source.copy()
     index = {}
     if frame.empty:
@@ -149,7 +148,7 @@ def from_frame(request: Request) -> "Columns":
     if any(frame.index.names) or not frame.index.equals(pd.RangeIndex(len(frame))):
         index = {str(name): _as_text(level) for name, level in frame[[]].reset_index().items()}
     header = [" ".join(map(str, n)).strip() if isinstance(n, tuple) else str(n) for n in frame]
-    return Columns(request, header, np.arange(len(frame)), partial(_split, frame), ",", (), index)
+    return Columns(request, header, np.arange(len(frame)), partial(_split, frame), ",", None, index)
 
 
 def _split(frame: pd.DataFrame, asked: Collection[int]) -> list[np.ndarray]:
@@ -168,23 +167,27 @@ class Columns:
         rows: np.ndarray,  # the number that a spreadsheet shows beside each row of data
         parse: Parse,
         sep: str,
-        marks: Collection[str],
+        mark: str | None,  # the decimal mark under which the numbers were parsed
         index: dict[str, np.ndarray] | None = None,  # a DataFrame's names for its rows
         ragged: dict[int, ValueError] | None = None,  # by row number
     ) -> None:
         self.request, self.header, self.parse = request, header, parse
         self.sep = sep
-        self.marks = set(marks)
+        self.mark = mark
         self.index = index or {}
         self.names = unique([" ".join(n.split()) or f"column {i}" for i, n in enumerate(header)])
         self.label = None if request.label is None else self.find(request.label, "label")
         self.text = None if request.text is None else self.find(request.text, "text")
+        named = None if request.identifier is False else request.identifier
+        self.identifier = None if named is None else self.find(named, "identifier")
+        self.first = next((i for i in range(len(header)) if not self.is_unnamed(i)), 0)
         self.others = [i for i in range(len(header)) if i not in (self.label, self.text)]
         values = parse(self.others)
         end = first_note(values, rows, ragged or (), request)
         if ragged and min(ragged) <= rows[end - 1]:
             raise ragged[min(ragged)]
         self.rows = rows[:end]
+        self.n_notes = len(rows) - end
         self.values = [column[:end] for column in values]
         self.totals: list[int] = []  # the positions of rows that sum up others
         self.coded = self._blank_codes()
@@ -234,32 +237,31 @@ class Columns:
         blank = (re.fullmatch(r"|Unnamed: [\d.]+|\.\.\.1", name) for name in self.header[: i + 1])
         return any(self.header) and all(blank)
 
+    def set_totals_aside(self) -> None:
+        self.totals = find_totals(self.values, self.rows, self.n_notes, self.request)
+        if self.totals:
+            numbers = ", ".join(f"{row:,}" for row in self.rows[self.totals[:10]])
+            self.request.notes.append(
+                f"dropped {counted(len(self.totals), 'row')} of totals or averages: row {numbers}"
+                f"{self.quote(np.array(self.totals))}. If every row is data, pass footer=0."
+            )
+
+    def data(self, i: int) -> np.ndarray:
+        """A column without its totals."""
+        return np.delete(self.values[i], self.totals) if self.totals else self.values[i]
+
     def is_code(self, i: int) -> bool:
-        """Whether a column holds digits padded with zeros, as no measurement is."""
-        column = np.delete(self.values[i], self.totals)
-        if column.dtype != object:
-            return False
-        if not all(cell.strip().isdecimal() or is_missing(cell.strip()) for cell in column):
-            return False
-        return any(PADDED.fullmatch(cell.strip()) for cell in column)
+        return holds_codes(self.data(i))
 
     def is_identifier(self, i: int) -> bool:
         """Whether a column names the rows, and does not measure them."""
-        name = self.header[i]
-        column = np.delete(self.values[i], self.totals)
-        if self.is_unnamed(i):
+        if i == self.identifier or self.is_unnamed(i):
             return True
-        if column.dtype == object:
-            may_name = i == 0 or re.fullmatch(_NUMBERING, name) or self.is_code(i)
-            return bool(re.fullmatch(ID_NAME, name) or (may_name and len({*column}) == len(column)))
-        if column[0] % 1 > 0 or not len(known := column[np.isfinite(column)]) or (known % 1).any():
+        is_numeric = self.values[i].dtype != object
+        if i == self.first and is_numeric and self.request.identifier is False:
             return False
-        if re.fullmatch(_NUMBERING, name):  # it may start again in each group, but seldom repeats
-            return 3 * len(np.unique(known)) > len(known)
-        # Under another name, a short run of 1, 2, 3 may well be a measurement.
-        counts = (np.diff(np.sort(known) if i == 0 else known) == 1).all()
-        long = len(known) >= 10 or re.fullmatch(_COUNTER_NAME, name)
-        return bool(re.fullmatch(ID_NAME, name) or (counts and long))
+        is_first = i == (self.first if is_numeric else 0) and self.identifier is None
+        return names_rows(self.header[i], self.data(i), is_first)
 
     def identifiers(self) -> dict[str, np.ndarray]:
         found = [i for i in self.others if i != self.text and self.is_identifier(i)]
@@ -303,10 +305,14 @@ class Columns:
         if self.request.if_missing == "error":
             argument = "missing" if isinstance(self.request.missing, str) else "if_missing"
             column = self.names[min(i for i in gaps if gaps[i][lost[0]])]
+            n_last = len(self.rows) - lost[0]
+            are_last = len(lost) == n_last <= MOST_NOTES
+            notes = f" If they are notes, pass footer={n_last + self.n_notes}." if are_last else ""
             raise ValueError(
                 f"row {self.rows[lost[0]]:,}{self.quote(lost[:1])}, column {column!r} has no "
                 f"value: it is empty, infinite, or a mark such as n/a. Values are missing in "
                 f'{share}, {where} Fill them in, or pass {argument}="drop" to leave those rows out.'
+                f"{notes}"
             )
         if len(lost) + len(self.totals) == len(self.rows):
             raise ValueError(f"every row has a missing value, {where}")

@@ -11,7 +11,7 @@ from .._data import Corpus
 from ._codes import Codes
 from ._columns import Columns, as_labels, from_frame, from_text
 from ._request import Request, counted, listing
-from ._source import NotTextError, decode, read_files
+from ._source import NotTextError, decode, encoding_doubt, read_files
 
 MAX_DOCUMENTS = 1_000_000
 _TABLES = (".csv", ".tsv", ".xlsx", ".csv.gz", ".tsv.gz")
@@ -24,8 +24,10 @@ def read_corpus(
     label: str | int | None = None,
     missing: Literal["error", "drop"] | Codes = "error",
     header: bool | None = None,
+    header_rows: int | None = None,
     sep: str | None = None,
     skip: int | None = None,
+    footer: int | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
 ) -> Corpus:
@@ -47,6 +49,8 @@ def read_corpus(
         header=header,
         sep=sep,
         skip=skip,
+        header_rows=header_rows,
+        footer=footer,
         encoding=encoding,
         sheet=sheet,
         prose=True,
@@ -58,7 +62,9 @@ def read_corpus(
         if one and ("" in files or text is not None or min(files).lower().endswith(_TABLES)):
             return _from_table(from_text(files, request))
         kind = "a collection of files, whose classes are its subfolders, and not a table"
-        request.refuse(["text", "label", "header", "sep", "skip", "sheet"], kind)
+        request.refuse(
+            ["text", "label", "header_rows", "header", "sep", "skip", "footer", "sheet"], kind
+        )
         return _from_files(files, request, use_folders=label is not False)
 
 
@@ -85,8 +91,9 @@ def _from_files(files: dict[str, bytes], request: Request, use_folders: bool) ->
         count = counted(len(files) - len(texts), "file")
         notes.append(f"skipped {count} other than plain text: {skipped}. Save as .txt to be read.")
     for guess in sorted({*filter(None, guesses.values())}):
-        names = listing([name for name in guesses if guesses[name] == guess], 10)
-        notes.append(f"guessed the encoding {guess} for {names}. If it looks odd, pass encoding=.")
+        names = [name for name in guesses if guesses[name] == guess]
+        doubt = encoding_doubt(texts[names[0]], guess)
+        notes.append(f"guessed the encoding {guess} for {listing(names, 10)}. {doubt}")
     kept, classes = _classes([*texts], notes) if use_folders else ([*texts], [])
     labels = as_labels(np.array(classes, dtype=object), request) if classes else None
     ids = np.array(kept, dtype=object)

@@ -1,28 +1,15 @@
-"""How a table is written, judged by its first rows: separator, titles, header and decimal mark."""
+"""What a table's first rows show: its titles, its header, and how its columns are written."""
 
-import csv
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from .._data import is_missing
-from ._numbers import PADDED, is_number, mark_shown, mostly_numbers, split_unit, to_float
-from ._request import Request, counted, listing
+from ._header import is_header
+from ._numbers import PADDED, is_number, marks_shown, mostly_numbers, split_unit
+from ._request import Request, listing
+from ._rows import SPACES, Row, ragged_error, used, usual
 
-SPACES = " "  # as a separator: any run of spaces and tabs
-ONE_COLUMN = "\x1f"  # a separator that no text holds
-_USUAL_NAMES = {"text", "document", "doc", "body", "content", "message", "review", "sentence"}
-_USUAL_NAMES |= {"label", "class", "category", "topic", "target", "title", "id", "name"}
-
-
-class Row(NamedTuple):
-    number: int  # as a spreadsheet shows it: from 1, counting titles, the header and blank rows
-    line: int  # the lines of text above it
-    cells: list[str]
+_QUALTRICS = '{"ImportId":'  # starts each cell of the last header row that Qualtrics writes
 
 
 class Dialect(NamedTuple):
@@ -31,189 +18,167 @@ class Dialect(NamedTuple):
     header: list[str]  # a cell for each column, "" where it has no name
     first: Row  # the first row of data
     words: set[int]  # the columns that start with text or codes
-    marks: set[str]  # the decimal marks that the first rows prove
+    mark: str | None  # the decimal mark, unless the first rows leave it in doubt
 
 
-def fold(name: str) -> str:
-    """A name without the differences of case, spacing and accent storage."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+@dataclass(frozen=True)
+class _Shape:
+    """What a row of data looks like."""
 
+    width: int  # its cells
+    filled: int  # the same, less the empty ones that separators at the end of a line add
+    units: dict[int, set[str]]  # the columns of numbers, each with the units that it shows
 
-def first_rows(text: str, sep: str, quoted: bool = True, skip: int = 0) -> list[Row]:
-    """The first rows that are not blank, with their cells trimmed."""
-    lines = (m[0] if m[0].strip() else "\n" for m in re.finditer(".*\n", text))
-    if sep == SPACES:
-        lines = (s.replace("\t", " ").replace('\\"', '""').strip(" \n") + "\n" for s in lines)
-    quote = '"' if quoted else "\0"
-    reader = csv.reader(lines, delimiter=sep, quotechar=quote, skipinitialspace=True)
-    found: list[Row] = []
-    line = 0
-    limit = csv.field_size_limit(2**31 - 1)
-    for number, cells in enumerate(reader, start=skip + 1):
-        if _used(cells) or (found and sep == ONE_COLUMN and cells == [""]):
-            found.append(Row(number, line, [cell.strip() for cell in cells]))
-        line = reader.line_num
-        if len(found) == 100 or (len(found) >= 12 and len(found) * len(cells) > 10_000):
-            break
-    csv.field_size_limit(limit)  # it is a global setting
-    return found
+    def bare(self, cells: list[str]) -> list[str]:
+        """The cells without their columns' units. Above plain numbers, "24h" stays a name."""
+        parts = enumerate(map(split_unit, cells))
+        return [
+            number if unit in self.units.get(i, ()) else cells[i] for i, (number, unit) in parts
+        ]
 
+    def amounts(self, cells: list[str]) -> list[str]:
+        """What a row has in the columns of numbers."""
+        return [cell for i, cell in enumerate(self.bare(cells)) if i in self.units]
 
-def _used(cells: Sequence[str]) -> int:
-    """The number of cells up to the last that holds anything."""
-    return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
+    def is_data(self, cells: list[str]) -> bool:
+        """Whether a row has numbers where they belong, or is a full row with gaps there."""
+        amounts = self.amounts(cells)
+        only_gaps = bool(amounts) and all(map(is_missing, amounts)) and used(cells) >= self.filled
+        return only_gaps or mostly_numbers(amounts)
 
-
-def _usual(widths: Iterable[int]) -> int:
-    """The commonest width. Rows of one cell, as titles are, count only if all are so."""
-    counts = Counter(width for width in widths if width > 1)
-    return counts.most_common(1)[0][0] if counts else 1
-
-
-def find_separator(text: str, request: Request) -> str:
-    """The separator that gives rows of one width, then the fewest titles, then most numbers."""
-    top, *rest = [row.cells[0] for row in first_rows(text, ONE_COLUMN, quoted=False)] or [""]
-    if request.prose and fold(top.strip('"')) in (_wanted(request) or {"text"}):
-        return ONE_COLUMN  # so that commas in the documents need no quotes
-    if rest and top.isidentifier() and all(split_unit(line)[1] for line in rest):
-        return ONE_COLUMN
-    if any(rest) and all(re.fullmatch(r"([-+−]?\d+(,\d+)?)?", line) for line in rest):
-        if "," not in top or (is_number(top) and request.decimal == ","):
-            return ONE_COLUMN
-        if is_number(top) and not request.decimal and request.header is None:
-            request.notes.append(f'read {top!r} as two numbers. If it is one, pass decimal=",".')
-    even, numbers, scores = {}, {}, {}  # shares of rows with the usual width, and of numeric cells
-    for sep in ["\t", ";", ",", "|", SPACES]:
-        rows = [row.cells for row in first_rows(text, sep)]
-        widths = [len(cells) for cells in rows]
-        late = rows[len(rows) // 2 :]
-        if rows and 2 * sum(len(cells) > 1 for cells in late) >= len(late):
-            titles = widths.index(_usual(widths))
-            even[sep] = widths.count(widths[titles]) / (len(rows) - titles)
-            sample = [cell for cells in late[:10] for cell in cells]
-            if not titles or len(rows) - titles > 2:  # with less to go on, "5 kg" may be two cells
-                sample = [split_unit(cell)[0] for cell in sample]
-            numbers[sep] = np.mean([is_number(cell) for cell in sample])
-            scores[sep] = (-titles if even[sep] == 1 else -np.inf, even[sep] + numbers[sep])
-    if SPACES in scores:  # spaces also split words, so they must be the only good explanation
-        rivals = [sep for sep in even if sep != SPACES and even[sep] >= even[SPACES]]
-        beaten = any(numbers[sep] > (numbers[SPACES] if sep == "," else 0) for sep in rivals)
-        if beaten or not (text.startswith('"') if request.prose else numbers[SPACES]):
-            del scores[SPACES]
-    return max(scores, key=scores.__getitem__, default=ONE_COLUMN)
-
-
-def _wanted(request: Request) -> set[str]:
-    """The column names that the caller gave."""
-    keys = [request.label, request.text, *(request.columns or [])]
-    return {fold(key) for key in keys if isinstance(key, str)}
-
-
-def ragged(number: int, cells: list[str], width: int) -> ValueError:
-    return ValueError(
-        f"the rows are ragged: row {number:,} has {counted(len(cells), 'cell')} where the table "
-        f"has {width:,} ({listing(cells, 6)}). Mend that row, and put quotes round text that holds "
-        "the separator. If the separator was mistaken, pass sep=; for lines above the table, skip=."
-    )
+    def is_heading(self, cells: list[str]) -> bool:
+        """Whether a row has words in most of the places where numbers belong."""
+        words = [cell for cell in self.amounts(cells) if not (is_number(cell) or is_missing(cell))]
+        return 2 * len(words) > len(self.units)
 
 
 def find_dialect(rows: list[Row], sep: str, quoted: bool, request: Request) -> Dialect:
-    """Tell titles, header and data apart, by the columns that hold numbers further down."""
-    width = _usual(len(row.cells) for row in rows)
-    even = [row.cells for row in rows if len(row.cells) == width]
-    full = _usual(map(_used, even))  # separators at the ends of lines add no column
-    late = [*zip(*even[len(even) // 2 :], strict=True)]  # the columns, from half-way down
-    numeric = [i for i, cells in enumerate(late) if mostly_numbers(split_unit(c)[0] for c in cells)]
-    units = {i: {split_unit(cell)[1] for cell in late[i]} | {""} for i in numeric}
-
-    def bare(cells: list[str]) -> list[str]:
-        """The cells without their columns' units. Above plain numbers, "24h" is a name."""
-        parts = enumerate(map(split_unit, cells))
-        return [number if unit in units.get(i, ()) else cells[i] for i, (number, unit) in parts]
-
-    def is_data(cells: list[str]) -> bool:
-        values = [cell for i, cell in enumerate(bare(cells)) if i in units]
-        gaps = bool(values) and all(map(is_missing, values)) and _used(cells) >= full
-        return gaps or mostly_numbers(values)
-
-    def is_title(i: int) -> bool:
-        cells = rows[i].cells
-        used = _used(rows[i].cells)
-        comment = rows[i].cells[0].startswith("#")
-        lone = sum(map(bool, cells)) == 1
-        apart = comment or rows[i + 1].number > rows[i].number + 1
-        if not numeric:
-            return (lone and used < full) or (apart and not full <= used <= width)
-        if any(_used(r.cells) >= full and not is_data(r.cells) for r in rows[i + 1 : i + 10]):
-            return apart or lone or not full <= used <= width  # the header is still to come
-        small = (lone and used < full) or 2 * used <= full
-        return (small and not is_data(cells)) or (comment and not width <= len(cells) <= width + 1)
-
-    start = 0
-    while request.skip is None and start + 1 < len(rows) and is_title(start):
-        start += 1
-    titles = rows[:start]
-    top, *body = rows[start:]
-    names = top.cells
-    header = request.header
-    if names[0] == "#" and len(names) == width + 1:  # as numpy.savetxt writes a header
-        names = names[1:]
-    elif len(names) == full - 1 and header is not False and (header or not is_data(names)):
-        row_names = [row.cells[0] for row in body]  # R's write.table gives these no heading
-        if len({n for n in row_names if n.isdecimal() or not is_number(n)}) < len(body):
-            raise ragged(top.number, names, full)
-        if row_names != [str(i + 1) for i in range(len(body))] and mostly_numbers(row_names):
-            request.notes.append("the header is one cell short, so column 0 was taken for names.")
-        names = ["", *names]
-    if header is None:
-        header = _is_header(bare(names), [bare(row.cells) for row in body], numeric, request)
-    if not header:
-        names = [""] * width
-        body = [top, *body]
-        if left := [row.cells[0] for row in titles if not row.cells[0].startswith("#")]:
-            request.notes.append(f"left out {listing(left, 6)} as a title. If not, pass skip=.")
+    """Learn what data looks like from the lower rows, and then sort out the rows above it."""
+    rows = _with_codes_as_gaps(rows, request)
+    shape = _shape_of_data(rows)
+    n_titles = _count_titles(rows, shape) if request.skip is None else 0
+    titles, top, below = rows[:n_titles], rows[n_titles], rows[n_titles + 1 :]
+    names = _line_up(top, below, shape, request)
+    if _has_header(names, below, shape, request):
+        body = below[_count_header_rows(top, below, shape, request) - 1 :]
+    else:
+        names, body = [""] * shape.width, [top, *below]
+        _mention_titles(titles, request)
     if not body:
         raise ValueError("it has a header but no rows of data. If it is data, pass header=False.")
-    width = max(_used(names), *(min(_used(row.cells), len(names)) for row in body))
+
+    width = max(used(names), *(min(used(row.cells), len(names)) for row in body))
     columns = [[cell for row in body for cell in row.cells[i : i + 1]] for i in range(width)]
-    words = {i for i, cells in enumerate(columns) if any(cells) and not mostly_numbers(cells)}
-    shown = {mark_shown(cell, sep) for i in {*range(width)} - words for cell in columns[i]}
-    words |= {i for i, cells in enumerate(columns) if any(map(PADDED.fullmatch, cells))}
-    marks = {request.decimal} if request.decimal else {".", ","} & shown
-    names = [names[0].removeprefix("# "), *names[1:width]]
-    return Dialect(sep, quoted, names, body[0], words, marks)
+    words = {i for i, cells in enumerate(columns) if _is_text(cells)}
+    mark = request.decimal or _first_mark([c for i, c in enumerate(columns) if i not in words], sep)
+    return Dialect(
+        sep, quoted, [names[0].removeprefix("# "), *names[1:width]], body[0], words, mark
+    )
 
 
-def _is_header(top: list[str], body: list[list[str]], numeric: list[int], request: Request) -> bool:
-    """Whether the top row names the columns. Where it could be either, ask."""
-    body = [cells for cells in body if len(cells) >= len(top)]
-    wanted = _wanted(request)
-    words = {i for i, cell in enumerate(top) if not is_number(cell) and not is_missing(cell)}
-    recurring = {i for i in words if any(cells[i] == top[i] for cells in body)}
-    numeric = [i for i in numeric if i < len(top) and not is_missing(top[i])]
-    misplaced = words.intersection(numeric)
-    known = {fold(top[i]) for i in words - recurring} & (wanted | _USUAL_NAMES)
-    # pandas numbers unnamed columns, and leaves the cell above its index blank.
-    numbered = len(top) > 1 and top == ["", *map(str, range(len(top) - 1))]
-    named = 2 * len(misplaced) >= len(numeric) if numeric else wanted or not body
-    if known or numbered or named:
+def _with_codes_as_gaps(rows: list[Row], request: Request) -> list[Row]:
+    """The rows with "?" for each word that `missing=` lists, lest it be taken for a heading."""
+    codes = [*request.codes, *(code for own in request.column_codes.values() for code in own)]
+    words = {code.casefold() for code in codes if isinstance(code, str) and not is_number(code)}
+    words.discard("")
+    return [r._replace(cells=["?" if c.casefold() in words else c for c in r.cells]) for r in rows]
+
+
+def _shape_of_data(rows: list[Row]) -> _Shape:
+    """Titles and headers stand at the top, so the lower half of the rows shows the data."""
+    width = usual(len(row.cells) for row in rows)
+    even = [row.cells for row in rows if len(row.cells) == width]
+    units = {}
+    for i, cells in enumerate(zip(*even[len(even) // 2 :], strict=True)):
+        numbers, shown = zip(*map(split_unit, cells), strict=True)
+        if mostly_numbers(numbers):
+            units[i] = {"", *shown}
+    return _Shape(width, usual(map(used, even)), units)
+
+
+def _count_titles(rows: list[Row], shape: _Shape) -> int:
+    count = 0
+    while count + 1 < len(rows) and _is_title(rows[count], rows[count + 1 : count + 10], shape):
+        count += 1
+    return count
+
+
+def _is_title(row: Row, following: list[Row], shape: _Shape) -> bool:
+    """Whether a row stands above the table. The more it could be the header, the more it takes."""
+    cells = row.cells
+    is_comment = cells[0].startswith("#")
+    is_apart = is_comment or following[0].number > row.number + 1
+    is_lone = sum(map(bool, cells)) == 1
+    is_stub = is_lone and used(cells) < shape.filled
+    spans_table = shape.filled <= used(cells) <= shape.width
+    if not shape.units:  # among text alone, any row that spans the table may be the header
+        return is_stub or (is_apart and not spans_table)
+    if any(used(r.cells) >= shape.filled and not shape.is_data(r.cells) for r in following):
+        return is_apart or is_lone or not spans_table  # the header is still to come
+    # Only data follows, so this row is the header or data, unless it is far too short for either.
+    if is_comment and len(cells) not in (shape.width, shape.width + 1):
         return True
-    values = np.array([[to_float(cells[i], ".") for i in numeric] for cells in [top, *body]])
-    if misplaced or (not recurring and (_like_names(values) if numeric else words)):
-        doubt = f"the first row ({listing(top, 6)}) could be column names or data"
-        if not numeric and not request.prose:
-            doubt = f"it is all text, so try read_corpus with text=. If not, {doubt}"
-        raise ValueError(f"{doubt}. Pass header=True if it is names, or header=False if it is not.")
-    return False
+    return (is_stub or 2 * used(cells) <= shape.filled) and not shape.is_data(cells)
 
 
-def _like_names(values: np.ndarray) -> bool:
-    """Whether the top row rises, as years or wavelengths do, in a way that no other row shares."""
-    steps = np.diff(values).round(9)
-    n = values.shape[1]
-    whole = np.all(values % 1 == 0, axis=1)
-    rises = np.all(steps > 0, axis=1)
-    years = whole & (abs(values - 1950) <= 150).all(axis=1)
-    evenly = (steps == steps[:, :1]).all(axis=1)
-    traits = [years, whole & (n > 1), evenly & (n > 2), rises & (n > 7)]
-    return len(values) > 1 and rises[0] and any(t[0] and not t[1:].any() for t in traits)
+def _mention_titles(titles: list[Row], request: Request) -> None:
+    """With no header between them, a title may be a row of data that lacks most of its cells."""
+    if left := [row.cells[0] for row in titles if not row.cells[0].startswith("#")]:
+        request.notes.append(f"left out {listing(left, 6)} as a title. If not, pass skip=.")
+
+
+def _line_up(top: Row, below: list[Row], shape: _Shape, request: Request) -> list[str]:
+    """The top row with a cell for each column: NumPy writes one more, and R one fewer."""
+    cells = top.cells
+    if cells[0] == "#" and len(cells) == shape.width + 1:
+        return cells[1:]
+    may_be_header = not shape.is_data(cells) if request.header is None else request.header
+    if len(cells) != shape.filled - 1 or not may_be_header:
+        return cells
+    row_names = [row.cells[0] for row in below]  # which R's write.table gives no heading
+    if len({name for name in row_names if name.isdecimal() or not is_number(name)}) < len(below):
+        raise ragged_error(top.number, cells, shape.filled)
+    if row_names != [str(i + 1) for i in range(len(below))] and mostly_numbers(row_names):
+        request.notes.append("the header is one cell short, so column 0 was taken for names.")
+    return ["", *cells]
+
+
+def _has_header(top: list[str], below: list[Row], shape: _Shape, request: Request) -> bool:
+    if request.header is not None:
+        return request.header
+    body = [shape.bare(row.cells) for row in below if len(row.cells) >= len(top)]
+    return is_header(shape.bare(top), body, [*shape.units], request)
+
+
+def _count_header_rows(top: Row, below: list[Row], shape: _Shape, request: Request) -> int:
+    """Several rows of headings leave open which has the names, unless Qualtrics wrote them."""
+    if request.header_rows:
+        return request.header_rows
+    for count, row in enumerate(below[:2], start=2):
+        if row.cells[0].startswith(_QUALTRICS):
+            return count
+    extra = next((n for n, row in enumerate(below) if not shape.is_heading(row.cells)), 0)
+    if extra and not request.prose:  # documents may be anything
+        second, last = below[0], below[extra - 1]
+        raise ValueError(
+            f"row {second.number:,} has words where numbers belong "
+            f"({listing(shape.amounts(second.cells), 6)}), so the header may have several rows. "
+            f"Pass header_rows={extra + 1} if the column names are in row {top.number:,}, or "
+            f"skip={last.number - 1} if they are in row {last.number:,}. If such words mean "
+            '"no answer", list them in missing=.'
+        )
+    return 1
+
+
+def _is_text(cells: list[str]) -> bool:
+    """Whether a column must be parsed as text, to keep its words or the zeros of its codes."""
+    return (any(cells) and not mostly_numbers(cells)) or any(map(PADDED.fullmatch, cells))
+
+
+def _first_mark(columns: list[list[str]], sep: str) -> str | None:
+    """The one decimal mark that these cells prove. Commas and spaces tend to go with points."""
+    shown = [marks_shown(cells, sep) for cells in columns]
+    proven = {mark for marks in shown for mark in marks} & {".", ","}
+    if not proven and sep in (",", SPACES):
+        return "."
+    return proven.pop() if len(proven) == 1 else None

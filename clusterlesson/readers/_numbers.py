@@ -21,6 +21,7 @@ _WITH_UNIT = re.compile(
     (?P<unit> {MONEY} | (?:sq\.?\ )? (?:[^\W\d_]|[°%‰/]|(?<=m)[23]){{1,12}} \.? )? ([-)]?)"""
 )
 _SIGNS = {"": "", "+": "", "-": "-", "−": "-", "()": "-"}
+_CHOICES = re.compile(r"(1\d|[1-9]),(1\d|[1-9])")  # a survey's answers 1 and 3, in rising order
 PADDED = re.compile(r"0\d\d+")  # a code; two digits may well be a month or an hour
 
 
@@ -60,17 +61,32 @@ def to_float(cell: str, mark: str) -> float:
     return float(re.sub(rf"[^-+\deE{mark}]", "", cell.replace("−", "-")).replace(",", "."))
 
 
-def mark_shown(cell: str, sep: str, unit: str = "") -> str | None:
-    """The decimal mark that a cell proves, or "?" for one that reads both ways, as 1,234 does."""
-    fits = [mark for mark in ".," if _NUMBERS[mark].fullmatch(cell)]
-    if len(fits) < 2:
-        return fits[0] if fits else None
-    if "." not in cell and "," not in cell:
+def marks_shown(cells: Iterable[str], sep: str) -> dict[str, str]:
+    """The decimal marks that a column proves, each with the first cell that does so.
+
+    Under "?" stands the first cell that reads in two ways.
+
+    >>> marks_shown(["950", "1.200", "2,50"], ";")
+    {'?': '1.200', ',': '2,50'}
+    """
+    shown: dict[str, str] = {}
+    for cell in cells:
+        if ("." in cell or "," in cell) and (mark := _mark_shown(*split_unit(cell), sep)):
+            shown.setdefault(mark, cell)
+    return shown
+
+
+def _mark_shown(number: str, unit: str, sep: str) -> str | None:
+    fits = [mark for mark in ".," if _NUMBERS[mark].fullmatch(number)]
+    if not fits or ("." not in number and "," not in number):
         return None
-    if sep == ";":  # which hints at decimal commas
+    pair = None if unit or sep == ";" else _CHOICES.fullmatch(number)
+    if pair and int(pair[1]) < int(pair[2]):
         return "?"
-    if unit in ("$", "£", "¥", "₹"):
+    if len(fits) == 1:
+        return fits[0]
+    # What is left is like 1.234 or 1,234.
+    if unit in ("$", "£", "¥", "₹") and sep != ";":
         return "."
-    if "," in cell or re.fullmatch(MONEY, unit):
-        return "?"
-    return "." if sep == "," else None  # 1.234 is taken at face value
+    is_from_a_program = sep in (",", " ") and not re.fullmatch(MONEY, unit)
+    return "." if "." in number and is_from_a_program else "?"

@@ -42,10 +42,13 @@ class Request:
     header: bool | None
     sep: str | None
     skip: int | None
+    header_rows: int | None
+    footer: int | None
     encoding: str | None
     sheet: str | int | None
     decimal: str | None = None
     columns: list | None = None
+    identifier: str | int | None = None  # False if the first column is none
     text: str | int | None = None
     prose: bool = False  # whether it is for documents
     codes: list[Code] = field(default_factory=list)  # from `missing`, for every column
@@ -56,17 +59,23 @@ class Request:
 
     def __enter__(self) -> "Request":
         self._split_missing()
-        sep, skip = self.sep, self.skip
+        sep = self.sep
         one_character = isinstance(sep, str) and len(sep) == 1 and sep.isascii() and sep != '"'
         for name, valid, expected in [
             ("if_missing", self.if_missing in _POLICIES, '"error", "drop" or "keep"'),
             ("decimal", self.decimal in (None, ".", ","), '"." or ","'),
             ("header", isinstance(self.header, bool | None), "True or False"),
             ("sep", sep is None or one_character, r'one character, such as ";", "\t" or " "'),
-            ("skip", skip is None or (type(skip) is int and skip >= 0), "a number of lines"),
+            ("skip", _is_count(self.skip), "a number of lines"),
+            ("footer", _is_count(self.footer), "a number of rows"),
+            ("header_rows", _is_count(self.header_rows, least=1), "1 or more"),
         ]:
             if not valid:
                 raise ValueError(f"{name} must be {expected}; got {getattr(self, name)!r}.")
+        if self.header_rows:
+            if self.header is False:
+                raise ValueError("header=False contradicts header_rows=. Leave one of them out.")
+            self.header = True
         try:
             "a".encode(str(self.encoding or "utf-8"))
         except LookupError:
@@ -105,6 +114,10 @@ class Request:
     def refuse(self, arguments: list[str], kind: str) -> None:
         if given := [f"{name}=" for name in arguments if getattr(self, name) is not None]:
             raise ValueError(f"this is {kind}. Leave out {' and '.join(given)}.")
+
+
+def _is_count(value: object, least: int = 0) -> bool:
+    return value is None or (type(value) is int and value >= least)
 
 
 def _locate(path: object) -> Path:

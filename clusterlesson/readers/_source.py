@@ -10,8 +10,8 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+import chardet
 import pandas as pd
-from bs4 import UnicodeDammit
 
 from ._request import Request, counted, listing
 
@@ -24,9 +24,11 @@ _NOT_TEXT: dict[str, bytes | tuple[bytes, ...]] = {
     "a .docx or zip": b"PK\x03\x04",
     "a picture": (b"\x89PNG", b"\xff\xd8\xff"),
 }
-# Code pages of DOS and old Macs, which chardet takes a lone €, ° or ’ of Windows for.
-_OBSOLETE = [f"cp{page}" for page in (*range(400, 870), 1006, 1125)]
-_OBSOLETE += ["maclatin2", "maciceland", "macturkish", "macgreek", "hp-roman8"]
+# What spreadsheets save: Windows' code pages, the East Asian encodings, and Unicode.
+_SAVED_ENCODINGS = re.compile(
+    r"(?i)(windows-|cp)(125\d|874|932|949)|iso-8859-1|tis-620|big5.*|gb.*|shift_jis.*|euc.[jk].*"
+    r"|utf-(16|32).*"
+)
 _NOT_TABLES = {"HTML or XML": r"<([!?]\w|html|table)", "JSON": r'\{\s*"|\[\s*[\[{]'}
 _NOT_TABLES["ARFF"] = r"(%.*\s*)*+@relation"
 _CLUTTER = r"(?i)(^|/)(\.[^./]|~\$|(__macosx|__pycache__|(eh)?thumbs\.db|desktop\.ini|icon\r)(/|$))"
@@ -104,12 +106,10 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str | None]:
         except UnicodeError as error:
             raise ValueError(f"it is not valid {encoding} ({error}). Change encoding=.") from None
     elif data:
-        # This tries a byte-order mark, then UTF-8, and then asks chardet.
-        found = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=_OBSOLETE)
-        if found.unicode_markup is None or found.contains_replacement_characters:
-            raise NotTextError(f"this is a binary file. {_SAVE_AS} If it is text, pass encoding=.")
-        text = found.unicode_markup
-        guess = None if str(found.original_encoding).startswith("utf") else found.original_encoding
+        try:
+            text = data.decode("utf-8")
+        except UnicodeError:
+            text, guess = _guess_encoding(data)
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise NotTextError(
@@ -118,6 +118,36 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str | None]:
         )
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     return text.lstrip("\ufeff").removesuffix("\x1a"), guess  # DOS ends a file with Ctrl-Z
+
+
+def _guess_encoding(data: bytes) -> tuple[str, str | None]:
+    """Text that is not UTF-8, and its encoding's name unless that is Unicode, which is certain."""
+    # chardet knows prose. A table's digits and repeated cells would drown its few words.
+    words = dict.fromkeys(re.findall(rb"[^\d,;.\t\r\n]+", data[: 2**20]))
+    guesses = chardet.detect_all(b"\n".join([*words, b""]), ignore_threshold=True)
+    ranked = [guess["encoding"] for guess in guesses if guess["encoding"]]
+    if not ranked:
+        raise NotTextError(f"this is a binary file. {_SAVE_AS} If it is text, pass encoding=.")
+    best = next(filter(_SAVED_ENCODINGS.fullmatch, ranked), "cp1252")
+    name = best.lower().replace("windows-", "cp").replace("iso-8859-1", "cp1252")
+    try:
+        return data.decode(name), None if name.startswith("utf") else name
+    except UnicodeError:
+        raise NotTextError(
+            f"it is neither UTF-8 nor {name}, so it may be binary or mix encodings. {_SAVE_AS} If "
+            "it is text, pass encoding=."
+        ) from None
+
+
+def encoding_doubt(text: str, guess: str) -> str:
+    """A word as it was read, by which a user can judge a guess, and what to do if it is wrong."""
+    at = odd.start() if (odd := re.search(r"[^\x00-\x7f]", text)) else 0
+    before = re.split(r"\W", text[max(at - 20, 0) : at])[-1]
+    after = re.split(r"\W", text[at + 1 : at + 20])[0]
+    word = before + text[at : at + 1] + after
+    other = "cp1250" if guess == "cp1252" else "cp1252"
+    region = "Central" if guess == "cp1252" else "Western"
+    return f'If {word!r} is wrong, pass encoding=, such as encoding="{other}" for {region} Europe.'
 
 
 def table_text(files: dict[str, bytes], request: Request) -> tuple[str, str | None]:
@@ -131,7 +161,7 @@ def table_text(files: dict[str, bytes], request: Request) -> tuple[str, str | No
     request.refuse(["sheet"], "not an xlsx workbook")
     text, guess = decode(data, request.encoding)
     if guess:
-        request.notes.append(f"guessed the encoding {guess}. If text looks odd, pass encoding=.")
+        request.notes.append(f"guessed the encoding {guess}. {encoding_doubt(text, guess)}")
     for kind, start in _NOT_TABLES.items():
         if not request.sep and not request.skip and re.match(rf"(?i)\s*({start})", text):
             raise ValueError(f"this looks like {kind}. {_SAVE_AS} If it is a table, pass sep=.")

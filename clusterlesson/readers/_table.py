@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Literal
 
 import numpy as np
@@ -11,19 +10,16 @@ import pandas as pd
 
 from .._data import Table, is_missing
 from .._threads import cut
+from ._amounts import holds_words, read_amounts
 from ._codes import Codes
-from ._columns import ID_NAME, Columns, from_frame, from_text
-from ._margins import find_totals
-from ._numbers import MONEY, is_number, mark_shown, mostly_numbers, split_unit, to_float
-from ._request import Request, counted, listing
+from ._columns import Columns, from_frame, from_text
+from ._identifiers import holds_dates, may_name_rows
+from ._request import Request, listing
 from ._source import read_files
 
-_TRUTH = {"true": 1.0, "false": 0.0}
-_ASK = 'Pass decimal="," if commas mark decimals, or decimal="." if points do.'
-
-
-class _MixedError(ValueError):
-    """A column's cells are not all numbers of one unit."""
+# The columns that write_clusters adds, as they are named once or again.
+_SAVED = re.compile(r"(cluster|matched class)( \(column \d+\))*")
+_EARLIER = "earlier clusters"
 
 
 def read_table(
@@ -31,14 +27,18 @@ def read_table(
     *,
     label: str | int | None = None,
     columns: Iterable[str | int] | None = None,
+    identifier: str | int | None = None,
     missing: Literal["error", "drop", "keep"] | Codes = "error",
     if_missing: Literal["error", "drop", "keep"] | None = None,
     decimal: Literal[".", ","] | None = None,
     header: bool | None = None,
+    header_rows: int | None = None,
     sep: str | None = None,
     skip: int | None = None,
+    footer: int | None = None,
     encoding: str | None = None,
     sheet: str | int | None = None,
+    categories: bool = False,
 ) -> Table:
     """Read numbers from CSV, TSV, space-separated text (plain or compressed), xlsx or a DataFrame.
 
@@ -51,9 +51,15 @@ def read_table(
     `[99, -999, "refused"]`, or a dict by column, such as `{"age": [-1]}`. All missing values are
     then kept as NaN, unless `if_missing` is "drop" or "error".
 
-    The layout is detected. Where a file is ambiguous, a ValueError asks for one of `decimal` (the
-    decimal mark), `header` (whether there is one), `sep` (the separator), `skip` (the number of
-    lines above the table), `encoding` or `sheet` (a name or a position).
+    With `categories=True`, `columns` may name columns of text too, and a table needs no numbers.
+    Such columns are listed in `left_out`, with no warning, and their values are in `cells`.
+
+    The layout is detected. Where a file reads in two ways, a ValueError asks for one of `decimal`
+    (the decimal mark), `header` (whether there is one), `header_rows` (how many rows it has, of
+    which the first holds the names), `identifier` (the column that names the rows, or False if the
+    first column does not), `sep` (the separator), `skip` (the number of lines above the table),
+    `footer` (the number of rows of notes and summaries below it), `encoding` or `sheet` (a name or
+    a position).
     """
     several = isinstance(columns, Iterable) and not isinstance(columns, str)
     keys: list | None = None if columns is None else [*columns] if several else [columns]
@@ -68,6 +74,9 @@ def read_table(
         header=header,
         sep=sep,
         skip=skip,
+        header_rows=header_rows,
+        footer=footer,
+        identifier=identifier,
         encoding=encoding,
         sheet=sheet,
     ) as ask:
@@ -80,8 +89,10 @@ def read_table(
         chosen = [table.find(key, "columns") for key in keys or []]
         if keys == [] or table.label in chosen or len(set(chosen)) < len(chosen):
             raise ValueError("columns= must list one or more, once each, without the label.")
-        mixed = _read_numbers(table, chosen)
-        features, left_out = (chosen, {}) if chosen else _features(table, mixed)
+        if chosen:
+            features, left_out = _chosen_features(table, chosen, categories)
+        else:
+            features, left_out = _found_features(table, categories)
         gaps = {i: ~np.isfinite(table.values[i]) for i in features if ask.if_missing != "keep"}
         shared = table.complete_rows(gaps)
         X = np.empty((len(shared["ids"]), len(features)))
@@ -93,139 +104,105 @@ def read_table(
         return Table(**shared, X=X, feature_names=names, left_out=left_out)
 
 
-def _read_numbers(table: Columns, chosen: list[int]) -> set[int]:
-    """Turn text into numbers, and set the totals aside. Return the columns of mixed formats."""
-    samples = {i: _sample(table.values[i]) for i in table.others}
-    wanted = chosen or [i for i in table.others if _holds_numbers(table, i, samples[i])]
-    for i in wanted:
-        with suppress(ValueError):  # the cell at fault may be the name of a total
-            table.values[i] = _as_numbers(table, i)
-    table.totals = find_totals(table.values)
-    if table.totals:
-        numbers = ", ".join(f"{row:,}" for row in table.rows[table.totals[:10]])
-        table.request.notes.append(
-            f"dropped {counted(len(table.totals), 'row')} of totals or averages: row {numbers}"
-            f"{table.quote(np.array(table.totals))}. If that is data, rename it or move it."
-        )
-    mixed = set()
-    for i in wanted:
-        if table.values[i].dtype != object:
-            continue
-        table.values[i] = table.values[i].copy()  # pandas gives it read-only
-        table.values[i][table.totals] = ""
-        if not chosen and table.is_code(i):
-            continue
-        try:
-            table.values[i] = _as_numbers(table, i)
-        except _MixedError as error:
-            if chosen or mostly_numbers(samples[i]):
-                raise
-            mixed.add(i)
-            table.request.notes.append(str(error))
-    return mixed
+def _chosen_features(
+    table: Columns, chosen: list[int], categories: bool
+) -> tuple[list[int], dict[str, str]]:
+    """The caller's columns as numbers, and those that may stay text."""
+    words = [i for i in chosen if categories and holds_words(table, i)]
+    features = [i for i in chosen if i not in words]
+    if features:
+        read_amounts(table, features)
+    return features, {table.names[i]: "text or dates" for i in words}
 
 
-def _sample(column: np.ndarray) -> list[str]:
-    filled = column[column != ""] if column.dtype == object else []
-    return [cell.strip() for cell in filled[:: len(filled) // 2000 + 1]]
-
-
-def _holds_numbers(table: Columns, i: int, sample: list[str]) -> bool:
-    if not sample or table.is_code(i):
-        return False
-    if re.fullmatch(ID_NAME, table.names[i]):  # where 12B is no amount
-        return mostly_numbers(sample)
-    return mostly_numbers(split_unit(cell)[0] for cell in sample)
-
-
-def _as_numbers(table: Columns, i: int) -> np.ndarray:
-    """A column that the parse left as text, with NaN for gaps. Any other word is an error."""
-    if table.values[i].dtype != object:
-        return table.values[i]
-    codes, cells = pd.factorize(table.values[i])
-    cells = [cell.strip() for cell in cells]
-    if all(cell.lower() in _TRUTH or is_missing(cell) for cell in cells):
-        return np.array([_TRUTH.get(cell.lower(), np.nan) for cell in cells])[codes]
-
-    def place(cell: str) -> str:
-        row = table.rows[np.argmax(codes == cells.index(cell))]
-        return f"{listing([cell])} in row {row:,}, column {table.names[i]!r}"
-
-    numbers = []
-    units: dict[str, str] = {}  # each with the first cell that has it
-    shown: dict[str | None, str] = {}  # and so each decimal mark
-    for cell in cells:
-        number, unit = split_unit(cell)
-        numbers.append(number)
-        if not is_number(number):
-            if not is_missing(cell):
-                advice = "Correct it, or choose other columns=. For a title, pass skip= or header=."
-                raise _MixedError(f"{place(cell)} is not a number. {advice}")
-        elif unit or number != "0":
-            units.setdefault(unit, cell)
-            if not table.request.decimal:
-                shown.setdefault(mark_shown(number, table.sep, unit), cell)
-    if any(re.fullmatch(MONEY, unit) for unit in units):
-        units.pop("", None)  # accounts show the currency on some lines only
-    if len(units) > 1:
-        first, second, *_ = units.values()
-        raise _MixedError(f"{place(second)} has another unit than {first!r}. Write them alike.")
-
-    # The decimal mark is the caller's, or is shown by this column, or else by the other columns.
-    if "." in shown and "," in shown:
-        fault = f"{place(shown[','])} and {shown['.']!r} use different decimal marks"
-        raise ValueError(f"{fault}. Write them alike.")
-    marks = {".", ","} & shown.keys() or table.marks
-    if "?" in shown and len(marks) != 1:
-        raise ValueError(f"{place(shown['?'])} could be a decimal or thousands. {_ASK}")
-    mark = "," if marks == {","} else "."
-    values = np.array([to_float(number, mark) for number in numbers])
-    for at in np.flatnonzero(np.isnan(values)):
-        if not is_missing(cells[at]):
-            raise ValueError(f"{place(cells[at])} is not a number with decimal={mark!r}. {_ASK}")
-    return values[codes] / (100 if "%" in units else 1)  # as a workbook stores a percentage
-
-
-def _holds_dates(name: str, column: np.ndarray) -> bool:
-    """Whether numbers are named as dates and lie where dates do: 45293 in Excel, or 20240102."""
-    if not re.search(r"(?i:(?<![a-z])(date|datum|fecha)(?![a-z])|^day$)|[a-z]Date", name):
-        return False
-    low, high = np.nanmin(column), np.nanmax(column)
-    return bool(1000 < low <= high < 73_000 or 19_000_000 < low <= high < 21_000_000)
-
-
-def _features(table: Columns, mixed: set[int]) -> tuple[list[int], dict[str, str]]:
-    """The columns that are measurements, and why each of the others is not, also as a note."""
-    features = []
-    left_out = {}
-    advice = "Pass columns= to choose the features, or label= to name a column of classes."
-    for i in table.others:
-        name = table.names[i]
-        column = table.values[i]
-        is_text = column.dtype == object
-        if all(is_missing(c.strip()) for c in column) if is_text else np.isnan(column).all():
-            if table.header[i]:
-                left_out[name] = "empty"
-        elif i in mixed:
-            left_out[name] = "mixed formats"
-        elif table.is_code(i):
-            left_out[name] = "identifiers" if table.is_identifier(i) else "codes"
-        elif is_text:
-            left_out[name] = "identifiers" if table.is_identifier(i) else "text or dates"
-            head = set(column[:100])  # documents are varied, and several words or a line long
-            if 2 * len(head) > len(column[:100]) and len("".join(head).encode()) > 25 * len(head):
-                advice += f" To cluster documents, use read_corpus with text={name!r}."
-        elif _holds_dates(name, column):
-            left_out[name] = "text or dates"
-        elif not table.is_identifier(i):
-            features.append(i)
-        elif not table.is_unnamed(i) or (column % 1).any() or len({*column}) < len(column):
-            left_out[name] = "identifiers"  # plain row numbers need no note
-    by_reason = {why: [n for n in left_out if left_out[n] == why] for why in left_out.values()}
-    summary = "; ".join(f"{listing(names)} ({why})" for why, names in by_reason.items())
+def _found_features(table: Columns, categories: bool) -> tuple[list[int], dict[str, str]]:
+    """The columns that are measurements, and why each of the others is not."""
+    mixed = read_amounts(table, [])
+    reasons = {i: "mixed formats" if i in mixed else _why_not(table, i) for i in table.others}
+    if all(reasons.values()) and not categories:
+        reasons |= _clusters_alone(table, reasons)
+    features = [i for i in table.others if not reasons[i]]
+    if table.first in features and table.request.identifier is None:
+        _ask_if_identifier(table, table.first)
+    left_out = {table.names[i]: why for i, why in reasons.items() if why and _is_missed(table, i)}
+    if categories:
+        return features, left_out
     if not features:
-        advice = "For documents, use read_corpus with text=. If columns were missed, pass sep=."
-        raise ValueError(f"no column of numbers is left to cluster: {summary or 'none'}. {advice}")
-    if summary:
-        table.request.notes.append(f"left out {summary}. {advice}")
+        raise ValueError(
+            f"no column of numbers is left to cluster: {_by_reason(left_out) or 'none'}. For "
+            "documents, use read_corpus with text=. If columns were missed, pass sep= or columns=."
+        )
+    if left_out:
+        table.request.notes.append(f"left out {_by_reason(left_out)}. {_advice(table, reasons)}")
     return features, left_out
+
+
+def _clusters_alone(table: Columns, reasons: dict[int, str]) -> dict[int, str]:
+    """A file of nothing but saved clusters is opened for their sake, so they are its numbers."""
+    saved = [i for i in reasons if reasons[i] == _EARLIER and table.values[i].dtype != object]
+    if saved:
+        table.request.notes.append(
+            "its only numbers are earlier clusters. To cluster the rows again, read their source."
+        )
+    return dict.fromkeys(saved, "")
+
+
+def _by_reason(left_out: dict[str, str]) -> str:
+    by_reason = {why: [n for n in left_out if left_out[n] == why] for why in left_out.values()}
+    return "; ".join(f"{listing(names)} ({why})" for why, names in by_reason.items())
+
+
+def _advice(table: Columns, reasons: dict[int, str]) -> str:
+    advice = "Pass columns= to choose the features, or label= to name a column of classes."
+    for i, why in reasons.items():
+        if why in ("identifiers", "text or dates") and _holds_documents(table.values[i]):
+            advice += f" To cluster documents, use read_corpus with text={table.names[i]!r}."
+    return advice
+
+
+def _why_not(table: Columns, i: int) -> str:
+    """Why a column is no feature, or "" if it is one."""
+    name, column = table.names[i], table.values[i]
+    if _is_empty(column):
+        return "empty"
+    if _SAVED.fullmatch(name.lower()):
+        return _EARLIER
+    if column.dtype != object and i != table.identifier and holds_dates(name, table.data(i)):
+        return "text or dates"
+    if table.is_identifier(i):
+        return "identifiers"
+    if table.is_code(i):
+        return "codes"
+    return "text or dates" if column.dtype == object else ""
+
+
+def _is_empty(column: np.ndarray) -> bool:
+    if column.dtype == object:
+        return all(is_missing(cell.strip()) for cell in column)
+    return bool(np.isnan(column).all())
+
+
+def _is_missed(table: Columns, i: int) -> bool:
+    """Whether anyone would look for a column. Row numbers and nameless blanks need no mention."""
+    column = table.values[i]
+    if _is_empty(column):
+        return bool(table.header[i])
+    if not table.is_unnamed(i) or column.dtype == object:
+        return True
+    return bool((column % 1).any()) or len({*column}) < len(column)
+
+
+def _holds_documents(column: np.ndarray) -> bool:
+    """Documents are varied, and several words or a line long."""
+    head = set(column[:100]) if column.dtype == object else set()
+    return 2 * len(head) > len(column[:100]) and len("".join(head).encode()) > 25 * len(head)
+
+
+def _ask_if_identifier(table: Columns, i: int) -> None:
+    if may_name_rows(table.data(i)):
+        name = table.names[i]
+        raise ValueError(
+            f"the first column, {name!r}, holds whole numbers that never repeat. Pass "
+            f"identifier={name!r} if they name the rows, as customer numbers do, or "
+            "identifier=False if they measure something."
+        )

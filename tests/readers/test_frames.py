@@ -9,7 +9,7 @@ FRAME = pd.DataFrame(
         "id": [11, 12, 13, 14],
         "a": [0.5, np.nan, 1e-7, 2.0],
         "b": pd.array([1, 2, 7, None], dtype="Int64"),
-        "typed": ["1,5", "2", " 3,25", "4"],
+        "typed": ["1.5", "2", " 3.25", "4"],
         "flag": [True, False, True, True],
         "day": pd.to_datetime(["2024-01-02"] * 4),
         "kind": pd.Categorical([2, 10, 10, 2]),

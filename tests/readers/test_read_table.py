@@ -77,7 +77,8 @@ def test_without_a_header_the_first_row_is_data(save, sep, mark):
         ("a;b\n1'234.5;2\n7;3\n", {}, [[1234.5, 2], [7, 3]]),
         ("a;b\n1,234;2\n7;3\n", {"decimal": ","}, [[1.234, 2], [7, 3]]),
         ("a;b\n1,234;2\n7;3\n", {"decimal": "."}, [[1234, 2], [7, 3]]),
-        ("a\tb\n1.234\t2\n7\t3\n", {}, [[1.234, 2], [7, 3]]),
+        ("a\tb\n1.234\t2\n7\t0.500\n", {}, [[1.234, 2], [7, 0.5]]),
+        ("a,b\n1.234,2\n7,3\n", {}, [[1.234, 2], [7, 3]]),
         ("a\n5,1\n3,5\n", {}, [[5.1], [3.5]]),
         ("5.1\n\n3.5\n", {}, [[5.1], [3.5]]),
         ("1,2,3\n4,5,6\n", {}, [[1, 2, 3], [4, 5, 6]]),
@@ -290,8 +291,9 @@ def test_a_title_does_not_decide_the_separator(save, sep):
 
 def test_one_column_of_decimal_commas_or_two_of_whole_numbers(save):
     path = save("1,5\n2,25\n3,75\n")
-    with pytest.warns(UserWarning, match="'1,5' as two numbers.*decimal="):
+    with pytest.raises(ValueError, match=r"'1,5' could be one number or two.*decimal=.*sep="):
         read_table(path)
+    assert read_table(path, sep=",").X.tolist() == [[1, 5], [2, 25], [3, 75]]
     assert read_table(path, decimal=",").X.tolist() == [[1.5], [2.25], [3.75]]
     assert read_table(path, decimal=".").X.tolist() == [[1, 5], [2, 25], [3, 75]]
 

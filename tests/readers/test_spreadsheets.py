@@ -150,7 +150,7 @@ def test_a_less_certain_note_is_named(save, note):
 
 @pytest.mark.parametrize(
     "row, message",
-    [("South Africa,,", "no value"), ("Alien: Covenant,7,", "no value"), ("w,7", "ragged")],
+    [("South Africa,,", "no value"), ("Alien: Covenant,3,", "no value"), ("w,7", "ragged")],
 )
 def test_a_last_row_with_gaps_is_no_note(save, row, message):
     with pytest.raises(ValueError, match=message):

@@ -49,9 +49,10 @@ def test_a_sheet_of_remarks_is_passed_over(tmp_path):
 def test_xlsx_dates_are_left_out_and_typed_commas_spare_real_numbers(tmp_path):
     day = datetime.date(2024, 1, 2)
     path = workbook(tmp_path / "t.xlsx", s=[["a", "b", "day"], [1.234, "2,5", day]])
-    for decimal in (None, ","):
-        with pytest.warns(UserWarning, match="'day'"):
-            assert read_table(path, decimal=decimal).X.tolist() == [[1.234, 2.5]]
+    with pytest.warns(UserWarning, match="'day'|'2,5' in row 2"):
+        assert read_table(path).X.tolist() == [[1.234]]
+    with pytest.warns(UserWarning, match="'day'"):
+        assert read_table(path, decimal=",").X.tolist() == [[1.234, 2.5]]
 
 
 def test_a_zip_of_one_table(tmp_path):

@@ -154,5 +154,14 @@ def test_a_file_saved_without_identifiers_reads_whole(save):
     path = save('\ufeffid,label,cluster\r\n0,é,1\r\n1,"a, b",\r\n\r\n2,\'=1+1,-1\r\n')
     table = read_table(path, label="label", columns=["id"])
     assert (table.X.tolist(), table.labels.tolist()) == ([[0], [1], [2]], ["é", "a, b", "'=1+1"])
-    with pytest.warns(UserWarning, match="identifiers|dropped 1 row"):
+    with pytest.warns(UserWarning, match="identifiers|dropped 1 row|earlier clusters"):
         assert read_table(path, label="label", missing="drop").X.tolist() == [[1], [-1]]
+
+
+def test_a_file_saved_with_its_columns_reads_whole(save):
+    path = save("\ufeffx;kind;cluster;matched class\r\n1,50;u;1;u\r\n\r\n-2,5;v;-1;\r\n")
+    with pytest.warns(UserWarning, match="'cluster', 'matched class' .earlier clusters"):
+        assert read_table(path, label="kind").X.tolist() == [[1.5], [-2.5]]
+    table = read_table(path, label="cluster", columns="x")
+    assert table.labels.tolist() == ["1", "-1"]
+    assert table.cells.to_numpy().tolist() == [["1,50", "u", "1", "u"], ["-2,5", "v", "-1", None]]
