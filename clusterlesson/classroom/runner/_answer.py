@@ -8,7 +8,7 @@ from typing import Any, Self
 import cloudpickle
 
 from . import _child
-from ._child import Child, Request, Stop, Stopped
+from ._child import Child, Request, Stop, Stopped, child_for_own_code
 from ._pack import pack
 from ._places import as_this_user
 from ._replies import Failure, Function, Outcome, Outline
@@ -25,10 +25,16 @@ class LoadError(Exception):
 class Answer:
     """Use it in a `with`. If its child is stopped, the next request gets a fresh one."""
 
-    def __init__(self, load: Request, settle: Callable[[ExitStack], list[Request]]) -> None:
+    def __init__(
+        self,
+        load: Request,
+        settle: Callable[[ExitStack], list[Request]],
+        get_child: Callable[[list[Request]], Child] = Child,
+    ) -> None:
         """`settle` gives the requests that make a new child ready to `load` it."""
         self._load = load
         self._settle = settle
+        self._get_child = get_child
         self._child: Child | None = None
         self._held = ExitStack()
         self._part = ""
@@ -38,7 +44,8 @@ class Answer:
     @classmethod
     def of_object(cls, answer: Any) -> Self:
         """A copy of something in this process. It runs here, with this user's rights."""
-        return cls(("unpack", pack(answer)), lambda held: [as_this_user(Path.cwd())])
+        load = ("unpack", pack(answer))
+        return cls(load, lambda held: [as_this_user(Path.cwd())], child_for_own_code)
 
     def __enter__(self) -> Self:
         try:
@@ -52,7 +59,7 @@ class Answer:
         self._close()
 
     def _start(self) -> Child:
-        child = self._child = Child(self._settle(self._held))
+        child = self._child = self._get_child(self._settle(self._held))
         try:
             failure = child.ask(Outcome.of, _child.LOAD_SECONDS, *self._load).error
         except Stopped as stopped:
@@ -65,7 +72,7 @@ class Answer:
     def _close(self) -> None:
         if self._child:
             self._earlier_seconds = self.seconds
-            self._child.close()
+            self._child.release()
         self._child = None
         self._held.close()
 

@@ -1,5 +1,6 @@
 """The parent's hold on one child: requests go in, replies come out, and the limits are kept."""
 
+import os
 import sys
 import tempfile
 import threading
@@ -14,7 +15,7 @@ from typing import Any, TypeVar
 import cloudpickle
 import psutil
 
-from ._launch import launch
+from . import _launch
 from ._plain import from_json
 
 # Seconds are the processor's, so that a busy machine gives the same marks.
@@ -53,19 +54,29 @@ class Stopped(Exception):
 
 class Child:
     def __init__(self, settling: Sequence[Request] = ()) -> None:
-        """Each of the `settling` requests returns nothing, or else what went wrong."""
-        self._requests, self._replies = launch()
+        self._requests, self._replies = _launch.launch()
         self._process: psutil.Process | None = None
         self._exchange: threading.Thread | None = None
-        self.seconds = 0.0  # of the processor, so far
+        self.is_closed = False
+        self.seconds = 0.0  # of the processor, since it was settled
+        self._seconds_to_settle = 0.0
         try:  # in a Windows venv, the process that we started is only a launcher
             self._process = self.ask(psutil.Process, LOAD_SECONDS, "process_id")
-            for request in settling:
+        except Stopped as error:
+            raise SetupError(_NO_START) from error
+        self.settle(settling)
+
+    def settle(self, requests: Sequence[Request]) -> None:
+        """Each of the requests returns nothing, or else what went wrong."""
+        try:
+            for request in requests:
                 if fault := self.ask(lambda reply: reply, LOAD_SECONDS, *request):
                     self.close()
                     raise SetupError(fault)
         except Stopped as error:
             raise SetupError(_NO_START) from error
+        self._seconds_to_settle += self.seconds
+        self.seconds = 0.0
 
     def ask(self, read: Callable[[Any], Reply], seconds: float, *request: Any) -> Reply:
         """Call the method of `_serve.Session` that `request` names, and `read` its result."""
@@ -104,7 +115,7 @@ class Child:
         if self._process is None:
             return
         with suppress(psutil.Error):
-            self.seconds = sum(self._process.cpu_times()[:2])
+            self.seconds = sum(self._process.cpu_times()[:2]) - self._seconds_to_settle
             memory = self._process.memory_info().rss
             if memory > MOST_BYTES or self._process.num_threads() > MOST_THREADS:
                 raise Stopped(Stop.MEMORY)
@@ -113,7 +124,12 @@ class Child:
             if max(written.write_chars, written.write_bytes) > MOST_BYTES:
                 raise Stopped(Stop.DISK)
 
+    def release(self) -> None:
+        """Its answer is done with."""
+        self.close()
+
     def close(self) -> None:
+        self.is_closed = True
         if self._process:
             with suppress(psutil.Error):
                 for process in [*self._process.children(recursive=True), self._process]:
@@ -127,6 +143,32 @@ class Child:
             self._replies.close()
             with suppress(OSError):
                 self._requests.close()
+
+
+class _ReusedChild(Child):
+    """It serves one answer after another, until one of them leaves a trace in its process."""
+
+    def release(self) -> None:
+        with suppress(Stopped):
+            is_clean = not self.is_closed and self.ask(bool, CALL_SECONDS, "forget_answer")
+            if is_clean and _idle.setdefault(os.getpid(), self) is self:
+                return
+        self.close()
+
+
+_idle: dict[int, _ReusedChild] = {}  # by process, since a fork must not share its parent's
+
+
+def child_for_own_code(settling: Sequence[Request]) -> Child:
+    """Where there is no fork, a new child takes seconds, so this user's answers share one."""
+    if _launch.CAN_FORK:
+        return Child(settling)
+    settling = [("take_baseline",), *settling]
+    if child := _idle.pop(os.getpid(), None):
+        with suppress(SetupError):  # something ended it while it waited
+            child.settle(settling)
+            return child
+    return _ReusedChild(settling)
 
 
 @cache

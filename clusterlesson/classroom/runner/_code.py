@@ -30,7 +30,7 @@ def _is_own_file(name: str) -> bool:
     return not installed and not any(map(path.is_relative_to, _LIBRARIES))
 
 
-def _is_own(value: Any) -> bool:
+def is_own(value: Any) -> bool:
     """Whether a function, class or module is from a notebook or a file that is not installed."""
     if isinstance(value, FunctionType):
         file = value.__code__.co_filename
@@ -99,7 +99,7 @@ class OwnCode:
         self.files = {function.__code__.co_filename for function in self.functions}
 
     def _visit(self, value: Any) -> list[Any]:
-        if isinstance(value, FunctionType) and _is_own(value):
+        if isinstance(value, FunctionType) and is_own(value):
             self.functions.append(value)
             reached = [*_globals_read(value).values(), value.__defaults__, value.__kwdefaults__]
             for cell in value.__closure__ or ():
@@ -114,7 +114,7 @@ class OwnCode:
             members = value.values() if isinstance(value, dict) else value
             return list(members) if len(value) <= 100 else []
         if isinstance(value, type | ModuleType):
-            return list(filter(inspect.isroutine, vars(value).values())) if _is_own(value) else []
+            return list(filter(inspect.isroutine, vars(value).values())) if is_own(value) else []
         return [type(value), inspect.getattr_static(value, "__wrapped__", None)]
 
     @staticmethod
@@ -125,9 +125,7 @@ class OwnCode:
     def modules(self) -> set[ModuleType]:
         names = {function.__module__ for function in self.functions} - {"__main__"}
         return {
-            sys.modules[name]
-            for name in names
-            if name in sys.modules and _is_own(sys.modules[name])
+            sys.modules[name] for name in names if name in sys.modules and is_own(sys.modules[name])
         }
 
     def lines(self) -> dict[str, list[str]]:

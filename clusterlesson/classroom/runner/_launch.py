@@ -1,4 +1,4 @@
-"""Start children, each of which serves one answer and is never used again.
+"""Start children, which have the libraries loaded and have run nobody's code.
 
 Importing the libraries takes seconds. So on Linux a warm process does it once, runs nobody's code,
 and forks the children. Elsewhere a fork is unsafe or absent, and one child is kept ready.

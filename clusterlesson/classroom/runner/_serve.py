@@ -27,6 +27,7 @@ from typing import Any
 
 import psutil
 
+from ._baseline import Baseline
 from ._child import MOST_REPLY_BYTES
 from ._code import OwnCode, is_stub
 from ._opened import FileWatch
@@ -47,6 +48,7 @@ def main(role: str, parent: int) -> None:
     if role == "forker":
         _fork_on_demand()
     else:
+        gc.freeze()  # so that collecting after each answer is quick
         threading.Thread(target=_end_with, args=[psutil.Process(parent)], daemon=True).start()
         _serve(os.dup(0), os.dup(1))
 
@@ -134,6 +136,17 @@ class Session:
 
     def process_id(self) -> int:
         return os.getpid()
+
+    def take_baseline(self) -> None:
+        self._baseline = Baseline()
+
+    def forget_answer(self) -> bool:
+        """Returns whether the process is as it was at `take_baseline`, and so fit for another."""
+        self._loaded = self._answer = None
+        self._code = OwnCode()
+        gc.collect()  # which closes any file that the answer left open
+        warnings.simplefilter("ignore")
+        return self._baseline.restore()
 
     def confine(self, scratch: Path, readable: list[Path], private: list[str]) -> str:
         """Returns what went wrong, if anything did."""
