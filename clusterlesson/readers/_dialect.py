@@ -178,7 +178,7 @@ def _is_text(cells: list[str]) -> bool:
 def _first_mark(columns: list[list[str]], sep: str) -> str | None:
     """The one decimal mark that these cells prove. Commas and spaces tend to go with points."""
     shown = [marks_shown(cells, sep) for cells in columns]
-    proven = {mark for marks in shown for mark in marks} & {".", ","}
-    if not proven and sep in (",", SPACES):
+    if not any(shown) and sep in (",", SPACES):
         return "."
+    proven = {mark for marks in shown for mark in marks} - {"?"}
     return proven.pop() if len(proven) == 1 else None

@@ -13,7 +13,7 @@ ID_NAME = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*)|.*[a-z]I[Dd]")
 _NUMBERING = re.compile(
     r"(?i:.*[\W_](n[or]|num|number)\.?|s\.?no\.?|.*#|sku)|.*[a-z]N(o|r|um|umber)"
 )
-_CODE = re.compile(r"\d+(,\d+)*|\d+[a-z]|(?=.*\d)[\dA-Z]+")
+_CODE = re.compile(r"\d+([,;|] ?\d+)*|\d+[a-z]|(?=.*\d)[\dA-Z]+")
 _SOME_ROWS = 10  # fewer measurements may well happen to count up, or to be in order
 _MANY_ROWS = 20  # and fewer than these, not to repeat
 # Measurements tie about once for every two pairs that differ by 1. So many such pairs and no tie

@@ -1,7 +1,7 @@
 """Numbers as people and spreadsheets write them: decimal marks, thousands, signs and units."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -22,6 +22,7 @@ _WITH_UNIT = re.compile(
 )
 _SIGNS = {"": "", "+": "", "-": "-", "−": "-", "()": "-"}
 _CHOICES = re.compile(r"(1\d|[1-9]),(1\d|[1-9])")  # a survey's answers 1 and 3, in rising order
+_ROUND_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0")
 PADDED = re.compile(r"0\d\d+")  # a code; two digits may well be a month or an hour
 
 
@@ -61,7 +62,7 @@ def to_float(cell: str, mark: str) -> float:
     return float(re.sub(rf"[^-+\deE{mark}]", "", cell.replace("−", "-")).replace(",", "."))
 
 
-def marks_shown(cells: Iterable[str], sep: str) -> dict[str, str]:
+def marks_shown(cells: Collection[str], sep: str) -> dict[str, str]:
     """The decimal marks that a column proves, each with the first cell that does so.
 
     Under "?" stands the first cell that reads in two ways.
@@ -69,14 +70,17 @@ def marks_shown(cells: Iterable[str], sep: str) -> dict[str, str]:
     >>> marks_shown(["950", "1.200", "2,50"], ";")
     {'?': '1.200', ',': '2,50'}
     """
+    # Programs that separate by commas or spaces write points, but not 1.200 beside a bare 950.
+    looks_grouped = any(map(str.isdecimal, cells)) and any(map(_ROUND_THOUSANDS.fullmatch, cells))
+    trusts_points = sep in (",", " ") and not looks_grouped
     shown: dict[str, str] = {}
-    for cell in cells:
-        if ("." in cell or "," in cell) and (mark := _mark_shown(*split_unit(cell), sep)):
+    for cell in (cell for cell in cells if "." in cell or "," in cell):
+        if mark := _mark_shown(*split_unit(cell), sep, trusts_points):
             shown.setdefault(mark, cell)
     return shown
 
 
-def _mark_shown(number: str, unit: str, sep: str) -> str | None:
+def _mark_shown(number: str, unit: str, sep: str, trusts_points: bool) -> str | None:
     fits = [mark for mark in ".," if _NUMBERS[mark].fullmatch(number)]
     if not fits or ("." not in number and "," not in number):
         return None
@@ -88,5 +92,4 @@ def _mark_shown(number: str, unit: str, sep: str) -> str | None:
     # What is left is like 1.234 or 1,234.
     if unit in ("$", "£", "¥", "₹") and sep != ";":
         return "."
-    is_from_a_program = sep in (",", " ") and not re.fullmatch(MONEY, unit)
-    return "." if "." in number and is_from_a_program else "?"
+    return "." if "." in number and trusts_points and not re.fullmatch(MONEY, unit) else "?"

@@ -185,6 +185,10 @@ def test_a_qualtrics_export(save, sep):
     assert read_corpus(path, text="Q3").documents == [row[-1] for row in rows[3:]]
 
 
+def test_three_decimals_as_programs_write_them_raise_no_question(save):
+    assert read_table(save("a,b\n1.200,1.234\n950.000,7\n")).X.tolist() == [[1.2, 1.234], [950, 7]]
+
+
 def test_a_list_of_answers_is_no_decimal(save):
     with pytest.warns(UserWarning, match="'1,3' in row 2, column 'channels'|left out"):
         table = read_table(save('age,score,channels\n31,2.5,"1,3"\n44,3.5,2\n'))
@@ -195,6 +199,8 @@ def test_a_list_of_answers_is_no_decimal(save):
     "text, with_points, with_commas",
     [
         ("a\tb\n1.200\t1\n950\t5\n12.500\t3\n", [1.2, 1], [1200, 1]),
+        ("a,b\n1.200,1\n950,5\n12.500,3\n", [1.2, 1], [1200, 1]),
+        ("a b\n1.200 1\n950 5\n12.500 3\n", [1.2, 1], [1200, 1]),
         ("a|b\n1.200|1\n950|5\n12.500|3\n", [1.2, 1], [1200, 1]),
         ("a\n1.200\n950\n12.500\n", [1.2], [1200]),
         ('age,channels\n31,"1,3"\n44,2\n', [31], [31, 1.3]),
@@ -203,7 +209,7 @@ def test_a_list_of_answers_is_no_decimal(save):
         ("a;b\n2.5;1,3\n3.5;2\n", [2.5], [1.3]),
         ("a;b\n" + "2.5;1\n" * 200 + "3.5;1,5\n", [2.5], [1]),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_doubtful_decimal_mark_is_asked_for(save, text, with_points, with_commas):
     path = save(text)
@@ -328,7 +334,7 @@ def test_the_header_of_documents_is_known_in_any_language(save):
         assert len(read_corpus(save("\n".join(top + lines)), text=1, label=0).documents) == 4
 
 
-@pytest.mark.parametrize("cells", ["01 02 2A", "1 2A 2B 75", "10 11a 11b", "07 A1 12"])
+@pytest.mark.parametrize("cells", ["01 02 2A", "1 2A 2B 75", "10 11a 11b", "07 A1 12", "1;3 2 2;4"])
 def test_digits_and_letters_are_codes(save, cells):
     table = read_table(save("x,zone\n" + "".join(f"0.5,{c}\n" for c in cells.split() * 2)))
     assert (table.feature_names, table.left_out) == (["x"], {"zone": "codes"})
