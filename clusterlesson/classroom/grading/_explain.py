@@ -1,7 +1,7 @@
 """From the replay of a notebook, each exercise's mark, and notes that account for every zero."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..checking import NOT_GENERAL, STATUS_KEY, Result
 from ..copies import Cell, Key, Statement, checks_in
@@ -12,21 +12,30 @@ from ._submissions import Work
 
 _DOES_NOT_RUN = "The code of the answer does not run."
 _BLOCKED = "was blocked by confinement, which allows no network, other program or outside file"
+_LACKS_SOMETHING = {"ModuleNotFoundError", "ImportError", "FileNotFoundError"}
 _MOST_FAULTS = 3  # in a note; the later ones mostly follow from the first
 
 
-def explained(work: Work, key: Key, replay: Replay, confined: bool) -> MarkedWork:
+def explained(work: Work, key: Key, replays: Sequence[Replay], confined: bool) -> MarkedWork:
+    """A pass in either run counts. The words come from the one that is likelier the student's."""
+    if any(map(may_be_the_machines, replays[0].faults.values())):
+        replays = replays[::-1]
     marked = MarkedWork(work, key)
     notes: list[str] = []
     for name in key.questions:
-        results = replay.results[name].counted(replay.is_guessable(name))
-        mark = _mark(name, key, results, replay)
+        mark = _mark(name, key, replays)
         marked.marks[name] = Mark(mark.status, printable(mark.advice), printable(mark.message))
+        results = [result for replay in replays for result in replay.counted(name)]
         notes += _notes_on_exercise(name, work, results, confined)
-        if mark.passed and replay.is_guessable(name) and any(map(_is_wrong, results)):
-            notes.append(f"{name} has one value at its check and another at the end; one is right")
-    if marked.count("passed") < len(marked.marks):
-        notes[:0] = _notes_on_faults(key, replay, confined)
+        if mark.passed and replays[0].is_guessable(name) and any(map(_is_wrong, results)):
+            notes.append(f"{name} takes more than one value in the notebook, and one is right")
+    if marked.count("passed") == len(marked.marks):
+        notes += _notes_on_blocking(key, replays[0]) if confined else []
+    else:
+        notes[:0] = _notes_on_faults(key, replays[0], confined)
+        if any(replay.is_cut_short for replay in replays):
+            minutes = MOST_SECONDS // 60
+            notes.append(f"not run to its end, since it took over {minutes} minutes: read it")
         bound = {name for s in [*key.imports, *work.statements] for name in s.binds}
         unanswered = [n for n, mark in marked.marks.items() if mark.status == "not attempted"]
         absent = [n for name in unanswered for n in sorted(key.questions[name].names - bound)]
@@ -34,6 +43,11 @@ def explained(work: Work, key: Key, replay: Replay, confined: bool) -> MarkedWor
             notes.append(f"not in this notebook: {', '.join(absent)}")
     marked.notes = list(map(printable, notes))
     return marked
+
+
+def may_be_the_machines(fault: Failure | Stop) -> bool:
+    """Whether it is an error that the notebook need not have had on its author's machine."""
+    return isinstance(fault, Failure) and (fault.is_refusal or fault.kind in _LACKS_SOMETHING)
 
 
 def describe_fault(statement: Statement, fault: Failure | Stop, confined: bool) -> str:
@@ -53,11 +67,16 @@ def _is_wrong(result: Result) -> bool:
     return result.status == "failed"
 
 
-def _mark(name: str, key: Key, results: list[Result], replay: Replay) -> Mark:
-    shown = next(filter(None, results), None)  # a result is true if it passed
-    if shown is not None:
-        return Mark("passed", message=shown.message)
-    shown = next(filter(_is_wrong, results), None)
+def _mark(name: str, key: Key, replays: Sequence[Replay]) -> Mark:
+    results = (result for replay in replays for result in replay.counted(name))
+    if passed := next(filter(None, results), None):  # a result is true if it passed
+        return Mark("passed", message=passed.message)
+    zeros = [_zero(name, key, replay) for replay in replays]
+    return next((mark for mark in zeros if mark.status == "failed"), zeros[0])
+
+
+def _zero(name: str, key: Key, replay: Replay) -> Mark:
+    shown = next(filter(_is_wrong, replay.counted(name)), None)
     is_function = callable(key.exercises[name].reference)
     # A value that was made after an error in its cell is one that the student never had.
     if (shown is None or not is_function) and (faults := _faults_of(name, key, replay)):
@@ -116,9 +135,14 @@ def _notes_on_faults(key: Key, replay: Replay, confined: bool) -> list[str]:
         if is_news and not follows_a_blank:
             firsts.setdefault(statement.cell, describe_fault(statement, fault, confined))
     blocked = [note for note in firsts.values() if _BLOCKED in note]
-    notes = list(dict.fromkeys([*list(firsts.values())[:_MOST_FAULTS], *blocked[:1]]))
-    if replay.is_cut_short:
-        notes.append(
-            f"not run to its end, since it took over {MOST_SECONDS // 60} minutes: read it"
-        )
-    return notes
+    return list(dict.fromkeys([*list(firsts.values())[:_MOST_FAULTS], *blocked[:1]]))
+
+
+def _notes_on_blocking(key: Key, replay: Replay) -> list[str]:
+    """The first of the student's own statements that was blocked, though it cost no mark."""
+    given = {statement.source for statement in key.statements}
+    return [
+        describe_fault(statement, fault, confined=True)
+        for statement, fault in replay.faults.items()
+        if isinstance(fault, Failure) and fault.is_refusal and statement.source not in given
+    ][:1]

@@ -10,14 +10,13 @@ from tempfile import TemporaryDirectory
 from ..checking import GRADING
 from ..copies import Key, cells_of, read_notebook
 from ..errors import ClassroomError
-from ..runner import Failure, Kernel, Sandbox, SetupError, Stop, files_in, why_unconfined
-from ._explain import describe_fault, explained
+from ..runner import Kernel, Sandbox, SetupError, Stop, files_in, why_unconfined
+from ._explain import describe_fault, explained, may_be_the_machines
 from ._marks import Mark, MarkedWork
-from ._replay import Replay
+from ._replay import replays
 from ._submissions import Work
 
 _NOT_MARKED = Mark("failed", message="This answer could not be marked.")
-_LACKS_SOMETHING = {"ModuleNotFoundError", "ImportError", "FileNotFoundError"}
 
 Job = tuple[Work, Key]
 
@@ -91,9 +90,8 @@ def _mark(work: Work, key: Key, caches: Mapping[Path, Path], confined: bool) -> 
     files = {**caches, **key.paths(key.files), **(files_in(work.home) if work.home else {})}
     try:
         with Kernel(_sandbox(key, files, confined)) as kernel:
-            replay = Replay(kernel, key, work.statements)
-            replay.run()
-        return explained(work, key, replay, confined)
+            runs = replays(kernel, key, work.statements)
+        return explained(work, key, runs, confined)
     except (SetupError, OSError):
         raise
     except Exception as error:  # whatever one notebook does, the others get their marks
@@ -111,17 +109,16 @@ def _try_original(key: Key, caches: Path, confined: bool) -> None:
     work = Work(key.original.name, cells=cells_of(read_notebook(key.original)))
     files = files_in(caches) | key.paths([*key.files, *key.private_files])
     with Kernel(_sandbox(key, files, confined)) as kernel:
-        replay = Replay(kernel, key, work.statements)
-        replay.run()
+        runs = replays(kernel, key, work.statements)
         for cache in (Path(".cache", "matplotlib"), Path(".cache", key.course.name)):
             if (kernel.folder / cache).is_dir():
                 shutil.copytree(kernel.folder / cache, caches / cache, dirs_exist_ok=True)
-    marks = explained(work, key, replay, confined).marks
+    marks = explained(work, key, runs, confined).marks
     failed = [name for name, mark in marks.items() if not mark.passed]
     causes = [
         describe_fault(statement, fault, confined)
-        for statement, fault in replay.faults.items()
-        if _is_the_machines(fault)
+        for statement, fault in runs[-1].faults.items()
+        if isinstance(fault, Stop) or may_be_the_machines(fault)
     ]
     if failed and causes:
         raise ClassroomError(
@@ -132,7 +129,3 @@ def _try_original(key: Key, caches: Path, confined: bool) -> None:
     for name in failed:
         if marks[name].status == "failed":
             print(f"Your own answer to {name} in {work.name} does not pass: {marks[name].advice}")
-
-
-def _is_the_machines(fault: Failure | Stop) -> bool:
-    return isinstance(fault, Stop) or fault.is_refusal or fault.kind in _LACKS_SOMETHING

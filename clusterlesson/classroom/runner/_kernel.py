@@ -68,6 +68,11 @@ class Kernel:
         self._history.append(statement)
         return ran
 
+    def restart(self) -> None:
+        """Forget all that was run. A sandbox's folder is made afresh too."""
+        self._history.clear()
+        self._close()
+
     def keep(self, code: str, name: str) -> Ran:
         """Keep what `name` would stand for after `code`, whose names the notebook does not get."""
         return self._ask("keep", code, name)

@@ -132,6 +132,7 @@ class Session:
         config = Config({"HistoryManager": {"enabled": False}})
         shell: Any = InteractiveShell.instance(config=config, user_module=self._notebook)
         shell.enable_matplotlib = lambda gui=None: (None, "agg")  # `%matplotlib` has no screen here
+        shell.system = shell.system_raw  # or a blocked `!command` is "out of pty devices"
         return shell
 
     def process_id(self) -> int:

@@ -34,6 +34,8 @@ STEPS = [
     "%time box['n'] += 1",
 ]
 NOISE = ["1 / 0", "undefined", "not python(", "%matplotlib inline", "print(current())"]
+# Jupyter never reaches the step in any of these.
+NOISE += ["1 / 0\nZ += 1", "Z += 1\nnot python(", "raise ValueError; Z -= 1"]
 EXERCISES = 4
 
 

@@ -101,6 +101,29 @@ def test_trouble_costs_the_answer_that_it_is_in_and_is_noted(sources, note, monk
     assert note in notes
 
 
+@pytest.mark.parametrize(
+    "scratch", ["undefined\nN += 1", "N += 1\nprint(N", "import not_installed; N += 1"]
+)
+def test_an_error_ends_its_cell_as_in_jupyter(scratch):
+    assert mark("N = 28", scratch, "read_heatmap = N").marks["read_heatmap"].passed
+
+
+@pytest.mark.parametrize(("fault", "quoted"), [("undefined", 1000), ("import not_installed", 1001)])
+def test_feedback_quotes_the_run_that_the_student_saw(fault, quoted):
+    """Their machine had that library, and so went on."""
+    marks = mark("N = 1000", f"{fault}\nN += 1", "read_heatmap = N").marks
+    assert f"You gave: {quoted}" in marks["read_heatmap"].message
+
+
+@pytest.mark.parametrize("blocked", ["import socket; socket.socket()", "!echo", "%%bash\necho"])
+def test_what_was_blocked_is_noted_even_if_it_cost_nothing(blocked):
+    if why_unconfined():
+        pytest.skip("this system cannot confine")
+    result, notes = mark_recalls("SIDE = 0", blocked, "SIDE += 1", RECALLS.replace("=1", "=SIDE"))
+    assert result.passed
+    assert notes.startswith("cell 2 was blocked by confinement")
+
+
 def test_a_syntax_error_is_quoted():
     result, notes = mark_recalls(inside("total = t.sum(1)\n    return np.diag(t) total"))
     assert "SyntaxError: invalid syntax, in the line `return np.diag(t) total`" in result.message
@@ -140,7 +163,7 @@ def test_a_secret_value_cannot_be_had_by_trying_every_option():
     assert mark(*tries, key=key).count("passed") == 0
     reused = mark(tries[2], "letter = 'z'", key=key)
     assert reused.count("passed") == 1
-    assert "one value at its check and another at the end" in reused.notes[0]
+    assert "takes more than one value" in reused.notes[0]
 
 
 def test_a_fault_of_the_machine_stops_the_run(monkeypatch):
