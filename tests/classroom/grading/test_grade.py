@@ -16,6 +16,7 @@ from clusterlesson.classroom.copies import cells_of
 from clusterlesson.classroom.copies._homework import key_of
 from clusterlesson.classroom.copies._notebook import choose, read_notebook, tags
 from clusterlesson.classroom.copies._student import student_version
+from clusterlesson.classroom.grading import _marking
 from clusterlesson.classroom.grading._marking import mark_all
 from clusterlesson.classroom.grading._submissions import Work
 from clusterlesson.classroom.runner import why_unconfined
@@ -85,6 +86,12 @@ def feedback(student):
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def original_untried(monkeypatch):
+    """Saves a whole run of the lesson, which the first test makes."""
+    monkeypatch.setattr(_marking, "_try_original", lambda *_: None)
 
 
 @pytest.mark.slow
@@ -157,12 +164,14 @@ def test_a_private_gradebook_stays_private_when_graded_again():
 
 
 @pytest.mark.slow
-def test_a_mixed_class_has_every_column_and_solutions_never_beat_own_work():
+def test_a_mixed_class_has_every_column_and_solutions_never_beat_own_work(original_untried):
+    solutions = read_notebook(choose(COURSE, ["1"])[0])
+    solutions.cells = [cell for cell in solutions.cells if "solution" in tags(cell)]
     files = {
         "ann/a.ipynb": copy_of("1"),
         "ann/b.ipynb": copy_of("assignment_2"),
         "bo/work.ipynb": copy_of("1"),
-        "bo/solutions/01.ipynb": read_notebook(choose(COURSE, ["1"])[0]),
+        "bo/solutions/01.ipynb": solutions,
         "cy/work.pdf": "",
     }
     hand_in(Path("class"), files)
@@ -195,7 +204,9 @@ def test_every_solution_gets_its_mark():
     paths = [*COURSE.course_paths(), *COURSE.assignment_paths()]
     works = [Work(p.name, cells=cells_of(solved(read_notebook(p)))) for p in paths]
     keys = [replace(key_of(COURSE, path), original=None) for path in paths]  # run each only once
-    results = mark_all(list(zip(works, keys, strict=True)), confined=not why_unconfined())
+    results = mark_all(
+        list(zip(works, keys, strict=True)), workers=2, confined=not why_unconfined()
+    )
     statuses = {name: mark.status for marked in results for name, mark in marked.marks.items()}
     assert statuses == dict.fromkeys(course_exercises(COURSE), "passed")
     assert [note for marked in results for note in marked.notes] == []
@@ -248,7 +259,7 @@ def test_a_key_is_never_taken_from_the_submissions(stored, capsys):
 
 
 @pytest.mark.slow
-def test_a_stored_copy_of_a_lesson_loses_only_the_newer_exercises(stored):
+def test_a_stored_copy_of_a_lesson_loses_only_the_newer_exercises(stored, original_untried):
     old = read_notebook(Path("lesson/01_clustering_accuracy.ipynb"))
     old.cells.append(new_code_cell(RECALLS))
     hand_in(Path(), {"old.ipynb": old})
