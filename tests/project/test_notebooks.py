@@ -74,8 +74,7 @@ def test_every_notebook_has_its_place_and_the_lessons_are_numbered_from_one():
     ]
     assert sorted(COURSE.folder.glob("*.ipynb")) == expected
     numbers = [int(path.name[:2]) for path in COURSE.lesson_paths()]
-    unwritten = (11,)
-    assert numbers == [number for number in range(1, 13) if number not in unwritten]
+    assert numbers == list(range(1, 13))
 
 
 def test_the_start_page_leads_to_every_other_page():
