@@ -14,6 +14,7 @@ _ROW_COUNTS = {
     "min_cluster_size": 5,
     "max_cluster_size": 5,
     "min_samples": 5,
+    "min_bin_freq": 1,
     "n_neighbors": 10,
     "perplexity": 30,
 }
@@ -34,6 +35,9 @@ def for_rows(step: Any, rows: np.ndarray, n_rows: int) -> Any:
             setattr(step, name, cut)
     if getattr(step, "linkage", None) == "ward" and getattr(step, "distance_threshold", None):
         step.distance_threshold *= share**0.5  # Ward's height is the root of a sum over rows
+    preference = getattr(step, "preference", None)
+    if preference is not None and getattr(step, "affinity", None) == "euclidean":
+        step.preference = share * preference  # a cluster's price, set against a sum over rows
     return step
 
 

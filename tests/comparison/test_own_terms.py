@@ -14,6 +14,7 @@ from sklearn.cluster import (
     AffinityPropagation,
     AgglomerativeClustering,
     KMeans,
+    MeanShift,
     SpectralClustering,
 )
 from sklearn.datasets import make_blobs
@@ -125,6 +126,8 @@ def test_every_missing_score_has_a_note(method, rows, why):
         AgglomerativeClustering(3, connectivity=partial(kneighbors_graph, n_neighbors=5)),
         AgglomerativeClustering(None, distance_threshold=40),  # the last merges are near 49
         AffinityPropagation(preference=np.full(90, -100), damping=0.7),
+        AffinityPropagation(preference=-900, damping=0.7),  # too dear for a half, unless halved
+        MeanShift(bandwidth=3, bin_seeding=True, min_bin_freq=20),
         SpectralClustering(3, affinity="nearest_neighbors", n_neighbors=28),
     ],
 )
