@@ -1,5 +1,7 @@
 """The exercises of lesson 8."""
 
+from itertools import groupby
+
 import numpy as np
 import pandas as pd
 
@@ -11,20 +13,35 @@ def _margin(correct: np.ndarray) -> float:
     return 1.96 * correct.std() / np.sqrt(len(correct))
 
 
+def _booleans(marks: str) -> np.ndarray:
+    return np.array(list(marks)) == "1"
+
+
 def _error_cases() -> list[Case]:
-    rows = [("aaab", "0111"), ("abbbbb", "000111"), ("xyzzyzxz", "10110111"), ("ba", "01")]
-    return [
-        {"groups": np.array(list(groups)), "correct": np.array(list(marks)) == "1"}
-        for groups, marks in rows
+    rows = [
+        ([*"aaab"], "0111"),
+        ([*"abbbbb"], "000111"),
+        ([*"xyzzyzxz"], "10110111"),
+        ([*"ba"], "01"),
+        # One name lies inside the other, and no run of neighbours has its category's rate.
+        (["male", "female", "female", "male", "male", "female", "male"], "0101110"),
     ]
+    return [{"categories": np.array(names), "correct": _booleans(marks)} for names, marks in rows]
 
 
-def _errors(groups: np.ndarray, correct: np.ndarray) -> pd.Series:
-    return pd.Series(~correct).groupby(groups).sum()
+def _errors(categories: np.ndarray, correct: np.ndarray) -> pd.Series:
+    return pd.Series(~correct).groupby(categories).sum()
 
 
-def _error_rates(groups: np.ndarray, correct: np.ndarray) -> dict[str, float]:
-    return {str(group): float(np.mean(~correct[groups == group])) for group in np.unique(groups)}
+def _error_rates(categories: np.ndarray, correct: np.ndarray) -> dict[str, float]:
+    return {
+        str(name): float(np.mean(~correct[categories == name])) for name in np.unique(categories)
+    }
+
+
+def _rates_of_last_runs(categories: np.ndarray, correct: np.ndarray) -> dict[str, float]:
+    runs = groupby(range(len(categories)), key=lambda row: str(categories[row]))
+    return {name: float(np.mean(~correct[list(rows)])) for name, rows in runs}
 
 
 def _jaccard(table: np.ndarray) -> np.ndarray:
@@ -35,6 +52,7 @@ _OVERLAP_TABLES = [
     [[3, 1], [0, 2]],
     [[4, 0, 4], [0, 5, 1]],
     [[6, 5], [30, 0]],  # the first cluster's largest cell is not its best overlap
+    [[4, 5], [5, 7]],  # a cell over the larger of its clusters' sizes picks the wrong partner
     [[1, 0, 9], [0, 5, 2]],
     [[2, 1], [0, 6], [7, 1]],
     [[0, 9, 1], [0, 7, 0], [8, 0, 2]],
@@ -43,7 +61,8 @@ _OVERLAP_TABLES = [
 EXERCISES = {
     "accuracy_margin": Exercise(
         cases=[
-            {"correct": np.arange(n) < right} for right, n in [(2, 4), (9, 10), (7, 25), (5, 5)]
+            {"correct": _booleans(marks)}
+            for marks in ["1100", "1110111111", "0010010001100000100010010", "11111", "000001000"]
         ],
         reference=_margin,
         hints=[
@@ -87,7 +106,9 @@ EXERCISES = {
                 like="a",
             ),
             Mistake(
-                "Look again at (b). Does the interval of that difference leave out 0?", like="b"
+                "Look again at (b). Winning on most halves is not enough: does the interval of "
+                "that difference leave out 0?",
+                like="b",
             ),
             Mistake(
                 "Look again at (c). Finding no difference is not finding that there is none: how "
@@ -100,8 +121,8 @@ EXERCISES = {
                 like="d",
             ),
             Mistake(
-                "Look again at (e). An accuracy above a half means little by itself: where is "
-                "that method's chance level?",
+                "Look again at (e). A high accuracy means little by itself: is the low end of its "
+                "interval above that method's own chance level?",
                 like="e",
             ),
         ],
@@ -110,32 +131,36 @@ EXERCISES = {
         cases=_error_cases,
         reference=_error_rates,
         hints=[
-            "For each group, pick out its rows, and ask what share of them are not correct.",
+            "For each category, pick out its rows, and ask what share of them are not correct.",
             "`~correct` marks the misplaced rows, and the mean of booleans is a share. Loop over "
-            "`np.unique(groups)`, or use `groupby`.",
+            "`np.unique(categories)`, or use `groupby`.",
         ],
         mistakes=[
             Mistake(
-                "These are counts. Divide each by the size of its group.",
+                "These are counts. Divide each by the size of its category.",
                 like=_errors,
             ),
             Mistake(
-                "This is each group's share of the errors. Divide by the size of the group.",
-                like=lambda groups, correct: pd.Series(groups[~correct]).value_counts(True),
+                "This is each category's share of the errors. Divide by the category's size.",
+                like=lambda categories, correct: pd.Series(categories[~correct]).value_counts(True),
             ),
             Mistake(
-                "This divides by all the rows. Divide by the rows of that group alone.",
-                like=lambda groups, correct: _errors(groups, correct) / len(correct),
+                "This divides by all the rows. Divide by the rows of that category alone.",
+                like=lambda categories, correct: _errors(categories, correct) / len(correct),
             ),
             Mistake(
-                "A group with no misplaced row is missing. Its rate is 0.",
-                like=lambda groups, correct: {
-                    group: rate for group, rate in _error_rates(groups, correct).items() if rate
+                "A category's rows need not be next to each other. This counts only its last run.",
+                like=_rates_of_last_runs,
+            ),
+            Mistake(
+                "A category with no misplaced row is missing. Its rate is 0.",
+                like=lambda categories, correct: {
+                    name: rate for name, rate in _error_rates(categories, correct).items() if rate
                 },
             ),
             Mistake(
-                "This is each group's share of the errors. Divide by the size of the group.",
-                like=lambda groups, correct: _errors(groups, correct) / np.sum(~correct),
+                "This is each category's share of the errors. Divide by the category's size.",
+                like=lambda categories, correct: _errors(categories, correct) / np.sum(~correct),
             ),
         ],
     ),
