@@ -41,6 +41,13 @@ def subjects(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     return rng.normal(own_means[SUBJECT], 0.3), classes[SUBJECT]
 
 
+def rare_slips(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Two classes, 8 sd apart. One row in a thousand is recorded in the wrong unit."""
+    X, classes = groups([[10, 10], [18, 10]], 100)(rng)
+    X[rng.random(len(X)) < 0.001] *= 1000
+    return X, classes
+
+
 class Flaky(KMeans):
     """Raises an error on three sets of rows in ten."""
 
@@ -74,6 +81,7 @@ CASES: dict[str, tuple[Draw, Any, dict[str, Any]]] = {
     "DBSCAN(0.5)": (APART, DBSCAN(0.5), {}),
     "average linkage": (pair(3.5), AgglomerativeClustering(2, linkage="average"), {}),
     "single linkage": (pair(7), AgglomerativeClustering(2, linkage="single"), {}),
+    "rare outliers": (rare_slips, KMeans(2), {}),
 }
 
 
