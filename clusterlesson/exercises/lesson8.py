@@ -48,6 +48,11 @@ def _jaccard(table: np.ndarray) -> np.ndarray:
     return table / (np.add.outer(table.sum(axis=1), table.sum(axis=0)) - table)
 
 
+def _overlaps_by_larger_cluster(table: np.ndarray) -> np.ndarray:
+    partners = (table / np.maximum.outer(table.sum(axis=1), table.sum(axis=0))).argmax(axis=1)
+    return _jaccard(table)[np.arange(len(table)), partners]
+
+
 _OVERLAP_TABLES = [
     [[3, 1], [0, 2]],
     [[4, 0, 4], [0, 5, 1]],
@@ -186,6 +191,11 @@ EXERCISES = {
             Mistake(
                 "The largest cell need not give the best overlap. Work out every overlap first.",
                 like=lambda table: _jaccard(table)[np.arange(len(table)), table.argmax(axis=1)],
+            ),
+            Mistake(
+                "This chooses the partner by its share of the larger cluster. Choose by the "
+                "overlap itself.",
+                like=_overlaps_by_larger_cluster,
             ),
             Mistake(
                 "This matches the clusters one to one. Here two may share their best partner.",
