@@ -10,7 +10,7 @@ from functools import cached_property
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-_WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|timeit|capture|prun)\b.*|(?<![^\n])%time +")
+_WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![^\n])%time +")
 _STATEMENT_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
 _NAME_BEING_DEFINED = re.compile(r"(?:def|class) +(\w+)|(\w+) *=")
 _DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef

@@ -97,6 +97,9 @@ class Replay:
         }
         for cell, statements in groupby(self.statements, key=lambda statement: statement.cell):
             self._run_cell(list(statements))
+            if not self._open() or self.is_cut_short:
+                return
+            self._kernel.end_cell()
             for name in self._open():
                 if last_defined_in.get(name) == cell:
                     self._judge_as_it_stands(name)

@@ -6,6 +6,7 @@ and so takes away the network, other programs, and every means of acting on anot
 
 import ctypes
 import errno
+import fcntl
 import os
 import resource
 import sys
@@ -39,6 +40,8 @@ _CALLS = """
 """
 # Landlock does not govern these, and copying a file makes them. They succeed, and do nothing.
 _IGNORED_CALLS = "chmod fchmod fchmodat utimensat listxattr"
+# So do locks, which SQLite and HDF5 insist on. A real one could hold up another process.
+_IGNORED_LOCKS = (fcntl.F_SETLK, fcntl.F_SETLKW)
 _CLONE_THREAD = 0x10000
 # To copy a descriptor, and get or set its flags. Others could aim a signal at another process.
 _FCNTL_COMMANDS = (0, 1, 2, 3, 4, 1030)
@@ -115,6 +118,9 @@ def _call_filter() -> seccomp.SyscallFilter:
         calls.add_rule(seccomp.ALLOW, call)
     for call in _IGNORED_CALLS.split():
         calls.add_rule(seccomp.ERRNO(0), call)
+    calls.add_rule(seccomp.ERRNO(0), "flock")
+    for command in _IGNORED_LOCKS:
+        calls.add_rule(seccomp.ERRNO(0), "fcntl", seccomp.Arg(1, seccomp.EQ, command))
     # Before Linux 6.2, Landlock lets a file be emptied by opening it to read with O_TRUNC.
     for call, flags in (("open", 1), ("openat", 2)):
         allow_if(call, flags, os.O_TRUNC, 0)

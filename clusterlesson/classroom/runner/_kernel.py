@@ -25,7 +25,7 @@ class Kernel:
         self._sandbox = sandbox
         self._held = ExitStack()
         self._child: Child | None = None
-        self._history: list[str] = []
+        self._history: list[Request] = []
         self.folder = Path()
 
     def __enter__(self) -> Self:
@@ -46,9 +46,9 @@ class Kernel:
         while self._child is None:
             child = self._child = Child(self._settle())
             self._held.callback(child.close)
-            for at, statement in enumerate(self._history):
+            for at, request in enumerate(self._history):
                 try:
-                    child.ask(Ran.of, _child.LOAD_SECONDS, "execute", statement)
+                    child.ask(Ran.of, _child.LOAD_SECONDS, *request)
                 except Stopped:  # it was within the limits only the first time
                     del self._history[at]
                     self._close()
@@ -65,8 +65,14 @@ class Kernel:
     def run(self, statement: str) -> Ran:
         """Raises `Stopped` if it breaks a limit. It is then as if it had never run."""
         ran = self._ask("execute", statement)
-        self._history.append(statement)
+        self._history.append(("execute", statement))
         return ran
+
+    def end_cell(self) -> None:
+        """Do what Jupyter does between one cell and the next."""
+        with suppress(Stopped):
+            self._ask("end_cell")
+            self._history.append(("end_cell",))
 
     def restart(self) -> None:
         """Forget all that was run. A sandbox's folder is made afresh too."""

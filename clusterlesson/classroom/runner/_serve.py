@@ -119,6 +119,7 @@ class Session:
         self._code = OwnCode()
         self._shelf: Shelf | None = None
         self._files = FileWatch()
+        self._last_value: Any = None
         self._compile = codeop.Compile()  # it remembers a `from __future__`
         self._compile.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         vars(builtins).update(display=print, get_ipython=self._shell, exit=sys.exit, quit=sys.exit)
@@ -129,10 +130,13 @@ class Session:
         from IPython.core.interactiveshell import InteractiveShell
         from traitlets.config import Config
 
+        if InteractiveShell.initialized():
+            return InteractiveShell.instance()
         config = Config({"HistoryManager": {"enabled": False}})
         shell: Any = InteractiveShell.instance(config=config, user_module=self._notebook)
         shell.enable_matplotlib = lambda gui=None: (None, "agg")  # `%matplotlib` has no screen here
         shell.system = shell.system_raw  # or a blocked `!command` is "out of pty devices"
+        vars(self._notebook).pop("_", None)  # its empty one would hide that of `end_cell`
         return shell
 
     def process_id(self) -> int:
@@ -189,7 +193,16 @@ class Session:
         self._files.start()
 
     def execute(self, statement: str) -> dict[str, Any]:
+        self._last_value = None
         return self._ran(self._attempt(self._run, statement, vars(self._notebook)))
+
+    def end_cell(self) -> dict[str, Any]:
+        """Jupyter calls a cell's last value `_`, and gives the next cell a new figure."""
+        if self._last_value is not None:
+            vars(builtins)["_"] = self._last_value
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            self._attempt(pyplot.close, "all")
+        return self._ran(Outcome())
 
     def keep(self, code: str, name: str) -> dict[str, Any]:
         names = dict(vars(self._notebook))
@@ -204,7 +217,10 @@ class Session:
         file = f"<statement {len(self._cells)}>"
         self._cells.add(file)
         linecache.cache[file] = (0, None, f"{statement}\n".splitlines(keepends=True), file)
-        if (waiting := eval(self._compile(statement, file, "exec"), names)) is not None:
+        is_expression = [type(node) for node in ast.parse(statement, file).body] == [ast.Expr]
+        code = self._compile(statement, file, "single" if is_expression else "exec")
+        sys.displayhook = lambda value: setattr(self, "_last_value", value)
+        if (waiting := eval(code, names)) is not None:
             asyncio.run(waiting)
 
     def _ran(self, outcome: Outcome) -> dict[str, Any]:

@@ -32,6 +32,7 @@ STEPS = [
     "globals()['bo' + 'x']['n'] += 1",
     "def bump(d): d['n'] += 1\n_ = [bump(box)]",
     "%time box['n'] += 1",
+    "%%timeit -n1 -r1\nbox['n'] += 1\nZ = None",
 ]
 NOISE = ["1 / 0", "undefined", "not python(", "%matplotlib inline", "print(current())"]
 # Jupyter never reaches the step in any of these.

@@ -108,6 +108,26 @@ def test_an_error_ends_its_cell_as_in_jupyter(scratch):
     assert mark("N = 28", scratch, "read_heatmap = N").marks["read_heatmap"].passed
 
 
+@pytest.mark.parametrize(
+    "sources",
+    [
+        ["%matplotlib inline\n14 * 2", "print(_)", "N = _"],
+        ["N = 28", "%%timeit -n1 -r1\nN = 5"],
+        [
+            "import matplotlib.pyplot as plt\nplt.plot([1])",
+            "plt.plot([2])\nN = 28 * len(plt.gca().lines)",
+        ],
+        [
+            "import sqlite3\nsqlite3.connect('n.db').executescript('create table t as select 28')",
+            "(N,) = sqlite3.connect('n.db').execute('select * from t').fetchone()",
+        ],
+    ],
+    ids=["last value", "timeit", "figures", "database"],
+)
+def test_cells_do_what_they_do_in_jupyter(sources):
+    assert mark(*sources, "read_heatmap = N").marks["read_heatmap"].passed
+
+
 @pytest.mark.parametrize(("fault", "quoted"), [("undefined", 1000), ("import not_installed", 1001)])
 def test_feedback_quotes_the_run_that_the_student_saw(fault, quoted):
     """Their machine had that library, and so went on."""
