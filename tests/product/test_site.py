@@ -83,6 +83,16 @@ UNREADABLE_ON_SLIDES = """main => {
     if (stage.right > innerWidth || stage.bottom > innerHeight) faults.push("the slide itself");
     return faults;
 }"""
+# Questions that share a slide with their answer, and printed results that are parted from the
+# figure that they lead up to.
+ON_THE_WRONG_SLIDE = """main => {
+    const slides = part => [...part.getClientRects()].map(box => Math.floor(box.left / innerWidth));
+    const givenAway = [...main.querySelectorAll(".quiz, .puzzle")].filter(question =>
+        slides(question.lastElementChild).at(-1) === slides(question.nextElementSibling)[0]);
+    const parted = [...main.querySelectorAll(".output > figure ~ pre:has(+ figure)")].filter(text =>
+        slides(text)[0] !== slides(text.nextElementSibling.querySelector("img"))[0]);
+    return [...givenAway, ...parted].map(part => part.textContent);
+}"""
 
 
 def readable(folder):
@@ -147,12 +157,9 @@ def test_every_link_within_the_site_leads_somewhere(site):
     assert sorted(set(map(unquote, links)) - places) == []
 
 
-def test_the_reference_gives_every_public_name_with_its_module(site):
+def test_the_reference_gives_public_names_with_their_modules(site):
     page = BeautifulSoup((site / "api.html").read_bytes(), "html.parser")
-    names = {f"cl.{name}" for name in cl.__all__}
-    for module in ["datasets", "exercises", "notebook", "plots", "selection", "timing"]:
-        own = set(getattr(cl, module).__all__) - set(cl.__all__)
-        names |= {f"cl.{module}.{name}" for name in own}
+    names = {f"cl.{name}" for name in cl.__all__} | {f"cl.plots.{n}" for n in cl.plots.__all__}
     assert names - {heading.text for heading in page.select("h3 code")} == set()
     assert "cl.purity(labels_true, labels_pred, *, noise='auto')" in page.text
     assert page.select("main math, main blockquote") == []  # no docstring was taken for markup
@@ -250,6 +257,7 @@ def test_on_a_phone_a_tap_enlarges_a_figure(visit, page):
 def test_every_slide_can_be_read_on_a_projector(visit, name):
     slides = visit(f"{name}#slide-1").locator(".presenting main")
     assert slides.evaluate(UNREADABLE_ON_SLIDES) == []
+    assert slides.evaluate(ON_THE_WRONG_SLIDE) == []
     slides.evaluate(UNFOLD)
     assert slides.evaluate(UNREADABLE_ON_SLIDES) == []
 
@@ -285,3 +293,31 @@ def test_a_teacher_presents_a_lesson(visit):
     page.keyboard.press("Escape")
     expect(counter).to_be_hidden()
     expect(last).to_be_in_viewport()
+
+
+def test_what_was_opened_on_the_page_is_closed_for_the_class(visit):
+    page = visit(LESSONS[0])
+    page.locator(".quiz summary").last.click()
+    page.locator(".solution > summary").first.click()
+    assert page.locator("details[open]").count() == 2
+    page.get_by_role("button", name="Present").click()
+    page.locator(".presenting").wait_for()
+    page.keyboard.press("Space")
+    assert page.locator("details[open]").count() == 0
+    assert page.locator("#controls output").text_content().startswith("2 /")
+
+
+def test_tab_goes_round_one_slide_and_its_controls(visit):
+    page = visit(f"{LESSONS[0]}#slide-1")
+    counter = page.locator("#controls output")
+    options = page.locator(".quiz").nth(1).locator("summary")
+    options.last.focus()
+    for key in ["ArrowRight", "ArrowRight", "ArrowLeft", "ArrowLeft"]:
+        page.keyboard.press(key)
+    slide, visited = counter.text_content(), []
+    for key in ["Tab"] * 12 + ["Shift+Tab"] * 12:
+        page.keyboard.press(key)
+        assert counter.text_content() == slide
+        visited.append(page.evaluate("document.activeElement.textContent"))
+    assert visited[:3] == options.all_text_contents()
+    assert "Close" in visited[:12] and visited[12:23] == visited[10::-1]

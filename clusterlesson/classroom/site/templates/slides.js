@@ -4,6 +4,8 @@ const main = document.querySelector("main");
 const controls = document.getElementById("controls");
 const menu = controls.querySelector("select");
 const headings = [...main.querySelectorAll(":scope > .text :is(h1, h2, h3)")];
+const answers = [...main.querySelectorAll(":not(#about) > details")];
+const closedByScript = new Set();
 let current = 1;
 
 const presenting = () => document.body.classList.contains("presenting");
@@ -36,9 +38,18 @@ function narrow() {
   }
 }
 
+// What the teacher opened while reading the page must not be open for the class.
+function closeAnswers() {
+  for (const answer of answers.filter((answer) => answer.open)) {
+    closedByScript.add(answer);
+    answer.open = false;
+  }
+}
+
 function followAddress() {
   const number = location.hash.match(/^#slide-(\d+)$/)?.[1];
   const leaving = presenting() && !number;
+  if (number && !presenting()) closeAnswers();
   document.body.classList.toggle("presenting", Boolean(number));
   document.body.style.setProperty("--scale", scale());
   narrow();
@@ -56,6 +67,15 @@ function toggleFullScreen() {
   else document.documentElement.requestFullscreen();
 }
 
+// Tab goes round this slide and the controls. The browser's own order runs through every slide.
+function moveFocus(step) {
+  const stops = [...main.querySelectorAll("a[href], summary")]
+    .filter((part) => part.checkVisibility() && slideOf(part) === current)
+    .concat(...controls.querySelectorAll("select, button"));
+  const at = stops.indexOf(document.activeElement);
+  stops.at((at < 0 && step < 0 ? -1 : at + step) % stops.length).focus();
+}
+
 const forward = () => show(current + 1);
 const back = () => show(current - 1);
 const KEYS = {
@@ -64,8 +84,13 @@ const KEYS = {
   Home: () => show(1), End: () => show(Infinity), f: toggleFullScreen, Escape: leave,
 };
 addEventListener("keydown", (event) => {
+  if (!presenting() || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.key === "Tab") {
+    event.preventDefault();
+    moveFocus(event.shiftKey ? -1 : 1);
+  }
   const action = event.key === " " && event.shiftKey ? back : KEYS[event.key];
-  if (!presenting() || !action || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (!action) return;
   event.preventDefault();
   document.activeElement.blur(); // or Space would also press what was last clicked
   action();
@@ -77,14 +102,15 @@ for (const [id, action] of Object.entries({ back, forward, leave, full: toggleFu
 menu.append(...headings.map((heading) => new Option(heading.textContent.replace(/#$/, ""))));
 menu.addEventListener("change", () => show(slideOf(headings[menu.selectedIndex])));
 
-// An opened answer may not fit where it was asked for, and Tab may lead to another slide.
-for (const details of main.querySelectorAll(":not(#about) > details")) {
+// An opened answer may not fit where it was asked for.
+for (const details of answers) {
   details.addEventListener("toggle", () => {
-    if (!presenting()) return;
+    if (closedByScript.delete(details) || !presenting()) return;
     narrow();
     show(slideOf(details.open ? details.lastElementChild : details));
   });
 }
+// A screen reader can move the focus to any slide.
 main.addEventListener("focusin", (event) => presenting() && show(slideOf(event.target)));
 
 const start = document.getElementById("present");
