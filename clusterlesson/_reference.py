@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from functools import cached_property
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from nbformat import NotebookNode
@@ -34,11 +35,18 @@ def reference_notebook() -> NotebookNode:
         if found.name.startswith("_"):
             continue
         module = import_module(f"clusterlesson.{found.name}")
-        if names := sorted(set(getattr(module, "__all__", [])) - set(clusterlesson.__all__)):
+        if names := _own_names(module):
             texts.append(f"## cl.{found.name}\n\n{_prose(module)}")
             for name in names:
                 texts += _describe(f"cl.{found.name}.{name}", getattr(module, name))
     return new_notebook(cells=[new_markdown_cell(text) for text in texts])
+
+
+def _own_names(module: ModuleType) -> list[str]:
+    """Its public names, but for the things that `cl` has too. One name can be two things."""
+    in_cl = {name: getattr(clusterlesson, name) for name in clusterlesson.__all__}
+    public = getattr(module, "__all__", [])
+    return sorted(name for name in public if getattr(module, name) is not in_cl.get(name))
 
 
 def _describe(name: str, thing: Any) -> Iterator[str]:
