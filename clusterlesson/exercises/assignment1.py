@@ -3,9 +3,10 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from ..classroom.checking import Case, Exercise, Mistake
-from ._tables import GREEDY, best_pairs, greedy_pairs
+from ._tables import GREEDY, RESCALED, best_pairs, greedy_pairs, hard_tables, pairs_by_share
 
 
 def _objective_cases() -> list[Case]:
@@ -17,7 +18,9 @@ def _objective_cases() -> list[Case]:
         X = rng.normal(size=(rows, features)) + 1
         X /= np.linalg.norm(X, axis=1, keepdims=True)
         cases.append({"X": X, "labels": rng.permutation(np.arange(rows) % k)})
-    return cases
+    # The last row points away from its own centre, so its cosine is negative.
+    X = np.array([[1, 0], [0.8, 0.6], [0, 1], [0.8, -0.6], [-1, 0]])
+    return [*cases, {"X": X, "labels": np.array([0, 0, 1, 0, 0])}]
 
 
 def _cosines(X: np.ndarray, labels: np.ndarray, *, unit: bool = True) -> np.ndarray:
@@ -44,7 +47,11 @@ _NAMED = [
     (["an owl", "an elk", "a yak"], ["owl", "yak", "elk"]),
     (["red, red, red", "blue and red, blue"], ["red", "blue"]),
     (["Oak", "oak.leaf", "elm", "ash, oak", "fir"], ["oak", "oak", "ash", "ash", "elm"]),
+    (["a bobcat", "an act", "a Dog", "a dog"], ["cat", "cat", "Dog", "Owl"]),
+    (["see below", "see below", "sci space", "a sci.space"], ["low", "high", *["sci.space"] * 2]),
+    (["in rome", "in Rome", "in oslo"], ["Rome", "Rome", "Oslo"]),
 ]
+_ANY_CLASS = "This counts a document that names any class. Look only for its own."
 
 EXERCISES = {
     "cosine_objective": Exercise(
@@ -73,7 +80,7 @@ EXERCISES = {
     ),
     "reorder_table": Exercise(
         reference=lambda table: table[:, best_pairs(table)[1]],
-        cases=[{"table": np.array(table)} for table in _TABLES],
+        cases=lambda: [{"table": np.array(table)} for table in _TABLES + hard_tables()],
         hints=[
             "The classes stay where they are. Each class's cluster must move to the same place.",
             "`linear_sum_assignment` gives each class's column, and `table[:, columns]` puts "
@@ -100,6 +107,7 @@ EXERCISES = {
             ),
             Mistake(GREEDY, like=lambda table: table[:, greedy_pairs(table)[1]]),
             Mistake(GREEDY, like=lambda table: table[:, greedy_pairs(table, by_row=True)[1]]),
+            Mistake(RESCALED, like=lambda table: table[:, pairs_by_share(table)[1]]),
         ],
     ),
     "read_baselines": Exercise(
@@ -127,8 +135,12 @@ EXERCISES = {
         ],
         mistakes=[
             Mistake(
-                "This counts a document that names any class. Look only for its own.",
+                _ANY_CLASS,
                 like=lambda texts, labels: np.mean([any(n in t for n in labels) for t in texts]),
+            ),
+            Mistake(
+                _ANY_CLASS,
+                like=lambda texts, labels: pd.Series(texts).str.contains("|".join(labels)).mean(),
             ),
             Mistake(
                 "This counts every mention. A document counts once, however often it has the name.",

@@ -9,9 +9,12 @@ def _cases() -> list[Case]:
     cases: list[Case] = [
         {"X": np.array([[0.0, 0], [1, 2], [5, 5]]), "centers": np.array([[0.0, 2], [3, 4]])}
     ]
+    # A row on a centre, a row halfway between two centres, and a row that comes twice.
+    X = np.array([[0.0, 0], [2, 1], [5, 1], [5, 1]])
+    cases.append({"X": X, "centers": np.array([[0.0, 0], [4, 0]])})
     rng = np.random.default_rng(0)
     for rows, features, k in ((4, 3, 1), (4, 4, 4), (12, 2, 5), (30, 6, 3)):
-        X, centers = (rng.normal(size=(n, features)).round(1) for n in (rows, k))
+        X, centers = (rng.normal(size=(n, features)).round(2) for n in (rows, k))
         cases.append({"X": X, "centers": centers})
     return [*cases, {"X": X * 1e6, "centers": centers * 1e6}]  # beyond any "large" starting value
 

@@ -5,7 +5,8 @@ import pandas as pd
 from scipy.stats import zscore
 
 from ..accuracy import clustering_accuracy
-from ..classroom.checking import Exercise, Mistake
+from ..classroom.checking import Case, Exercise, Mistake
+from ._tables import GREEDY, OBLONG, greedy_pairs, hard_tables, labels_from
 from .lesson10 import SAMPLE_SPREAD
 
 _TABLES = [
@@ -32,6 +33,16 @@ def _least(X: np.ndarray) -> np.ndarray:
 def _shifted_only_with_zeros(X: np.ndarray) -> np.ndarray:
     has_zero = (X == 0).any(axis=0)
     return _standardised_logs(np.where(has_zero, X + _least(X), X))
+
+
+def _moved_cases() -> list[Case]:
+    counted = [labels_from(t).values() for t in [[[3, 2], [2, 0]], *OBLONG, *hard_tables()]]
+    return [{"before": np.array(a), "after": np.array(b)} for a, b in [*_CLUSTERINGS, *counted]]
+
+
+def _moved_by_greed(before: np.ndarray, after: np.ndarray) -> float:
+    counts = pd.crosstab(before, after).to_numpy()
+    return 1 - counts[greedy_pairs(counts)].sum() / len(before)
 
 
 _EVERY_VALUE = "Add each column's smallest value above 0 to every one of its values, 0 or not."
@@ -64,7 +75,7 @@ EXERCISES = {
         ],
     ),
     "share_moved": Exercise(
-        cases=[{"before": np.array(a), "after": np.array(b)} for a, b in _CLUSTERINGS],
+        cases=_moved_cases,
         reference=lambda before, after: 1 - clustering_accuracy(before, after),
         hints=[
             "Start from the count table of `before` against `after`.",
@@ -80,6 +91,11 @@ EXERCISES = {
                 "This lets two new clusters match one old one, so a split moves nothing. The "
                 "matching must be one to one.",
                 like=lambda before, after: 1 - pd.crosstab(before, after).max().sum() / len(after),
+            ),
+            Mistake(GREEDY, like=_moved_by_greed),
+            Mistake(
+                "It fails only when the two clusterings have different numbers of clusters.",
+                when=lambda before, after: len(set(before)) != len(set(after)),
             ),
         ],
     ),

@@ -10,7 +10,18 @@ from sklearn.metrics.cluster import contingency_matrix
 
 from ..accuracy import clustering_accuracy, match_clusters, purity
 from ..classroom.checking import Case, CourseExercise, Exercise, Mistake
-from ._tables import GREEDY, OBLONG, SQUARE, Pairs, best_pairs, greedy_pairs, labels_from
+from ._tables import (
+    GREEDY,
+    OBLONG,
+    RESCALED,
+    SQUARE,
+    Pairs,
+    best_pairs,
+    greedy_pairs,
+    hard_tables,
+    labels_from,
+    pairs_by_share,
+)
 
 _TIED = [[2, 1], [1, 0]]  # both matchings are best
 _NO_MATCHING = (
@@ -28,14 +39,15 @@ _PURITY = (
 
 
 def _accuracy_cases() -> list[Case]:
-    cases = [labels_from(table) for table in SQUARE + OBLONG]
+    cases = [labels_from(table) for table in [*SQUARE, *hard_tables(), *OBLONG]]
     names = np.array(["cat", "dog", "owl", "yak"])
     gaps = np.array([-2, 1, 3, 4, 6])  # small: an answer may try every order of 0 to the largest
     for table in (SQUARE[1], SQUARE[6], OBLONG[4]):
         true, pred = labels_from(table).values()
         cases.append({"labels_true": names[true], "labels_pred": pred})
         cases.append({"labels_true": true + 1, "labels_pred": gaps[pred]})
-    return cases
+    true, pred = labels_from(SQUARE[5]).values()
+    return [*cases, {"labels_true": true, "labels_pred": names[pred]}]
 
 
 def _not_codes(true: np.ndarray, pred: np.ndarray) -> bool:
@@ -86,7 +98,7 @@ EXERCISES = {
     "class_recalls": Exercise(
         cases=lambda: [
             {"reordered": match_clusters(*labels_from(table).values()).reordered.to_numpy()}
-            for table in SQUARE[3:]
+            for table in [*SQUARE[3:], [[4, 1, 0], [0, 6, 1], [1, 0, 0]]]
         ],
         reference=lambda table: np.diag(table) / table.sum(axis=1),
         hints=[
@@ -124,7 +136,7 @@ EXERCISES = {
         ],
     ),
     "rename_clusters": CourseExercise(
-        cases=lambda: [labels_from(t) for t in [*SQUARE[:3], _TIED, *SQUARE[4:]]],
+        cases=lambda: [labels_from(t) for t in [*SQUARE[:3], _TIED, *SQUARE[4:], *hard_tables()]],
         reference=partial(_rename, best_pairs),
         accepts=_is_best_renaming,
         hints=[
@@ -172,6 +184,7 @@ EXERCISES = {
             ),
             Mistake(_OVERWRITTEN, like=partial(_rename_in_turn, by_cluster=True)),
             Mistake(GREEDY, like=partial(_rename, _greedy_by_cluster)),
+            Mistake(RESCALED, like=partial(_rename, pairs_by_share)),
         ],
     ),
     "clustering_accuracy": Exercise(
@@ -188,13 +201,13 @@ EXERCISES = {
         ],
         mistakes=[
             Mistake(
-                "It works on square tables only. There may be more clusters than classes, or "
-                "fewer: what the matching leaves unmatched counts as wrong.",
+                "It fails only on tables that are not square. There may be more clusters than "
+                "classes, or fewer: what the matching leaves unmatched counts as wrong.",
                 when=lambda true, pred: len(set(true)) != len(set(pred)),
             ),
             Mistake(
-                "It works only when labels count 0, 1, 2 and so on. They may be strings, or have "
-                "gaps: build the table with pd.crosstab.",
+                "It fails only on labels that do not count 0, 1, 2 and so on. They may be strings, "
+                "or have gaps, and pd.crosstab takes both.",
                 when=_not_codes,
             ),
             Mistake(
@@ -216,13 +229,14 @@ EXERCISES = {
                 like=lambda t, p: _share(best_pairs, t, p) * len(t) / min(len(set(t)), len(set(p))),
             ),
             Mistake(
-                "It assumes a square table, and labels that count from 0.",
+                "It fails only where the table is not square, or labels do not count from 0.",
                 when=lambda true, pred: _not_codes(true, pred) or len(set(true)) != len(set(pred)),
             ),
             Mistake(GREEDY, like=partial(_share, partial(greedy_pairs, by_row=True))),
             Mistake(GREEDY, like=partial(_share, greedy_pairs)),
             Mistake(_NO_MATCHING, like=lambda true, pred: np.mean(true == pred)),
             Mistake(GREEDY, like=partial(_share, _greedy_by_cluster)),
+            Mistake(RESCALED, like=partial(_share, pairs_by_share)),
             Mistake(
                 "This averages the classes' recalls. Accuracy gives every row the same weight.",
                 like=_mean_recall,

@@ -24,6 +24,10 @@ def error_cases() -> list[Case]:
     cases = [
         _error_case([[0], [1], [3]], [[1]], ["train", "train", "validation"]),
         _error_case([[0, 0], [4, 2], [1, 2], [7, 5]], [[0, 1], [5, 5]], usual[::-1] * 2),
+        # A row on a centre, a row halfway between two centres, and a row that comes twice.
+        _error_case(
+            [[0, 0], [2, 1], [5, 1], [3, 3], [5, 1]], [[0, 0], [4, 0]], [*usual * 2, "train"]
+        ),
     ]
     for n, d, k, names in [
         (6, 2, 3, usual),
@@ -100,10 +104,6 @@ ERROR_MISTAKES = [
         like=lambda X, centers, sets: _by_set(_squares(X, centers).mean(axis=1), sets),
     ),
 ]
-_FROM_ZERO = Mistake(
-    "Every sum is 0. Does a running minimum start at 0? Nothing is smaller: start it at np.inf.",
-    like=lambda X, centers, sets: dict.fromkeys(sets, 0),
-)
 
 
 def _loops_over_centres(answer: Any) -> str:
@@ -123,9 +123,11 @@ def _loops_over_centres(answer: Any) -> str:
 def _center_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     sizes = [(4, 2, 2), (7, 2, 3), (9, 3, 2), (12, 4, 4), (30, 5, 3)]
-    return [
+    cases: list[Case] = [
         {"X": rng.integers(-9, 9, (n, d)) * 1.0, "labels": uneven_labels(n, k)} for n, d, k in sizes
     ]
+    counts = np.array([[1, 0], [4, 2], [1, 0], [2, 5], [7, 3]])  # integers, and a row twice
+    return [*cases, {"X": counts, "labels": np.array([0, 1, 0, 0, 1])}]
 
 
 def per_cluster(X: np.ndarray, labels: np.ndarray, how: Any = np.mean) -> np.ndarray:
@@ -138,13 +140,17 @@ def _typical_cases() -> list[Case]:
         {"train": (18.0, 2), "validation": (20.0, 5)},
         {"test": (7.0, 2), "train": (30.0, 6), "validation": (11.0, 4)},
     ]
-    return [
+    cases: list[Case] = [
         {
             "errors": pd.Series({name: error for name, (error, _) in run.items()}),
             "sets": np.repeat(list(run), [size for _, size in run.values()])[::-1].copy(),
         }
         for run in runs
     ]
+    # The sets' rows are mixed, and the errors are not in alphabetical order.
+    errors = pd.Series({"train": 20.0, "test": 6.0, "validation": 3.0})
+    sets = np.array(["test", "train", "train", "validation", "train", "test", "train"])
+    return [*cases, {"errors": errors, "sets": sets}]
 
 
 EXERCISES = {
@@ -187,7 +193,7 @@ EXERCISES = {
             "Start `nearest` at `np.inf`, and update it with `np.minimum` in each turn. Then sum "
             "it by set, as the array method did.",
         ],
-        mistakes=[*ERROR_MISTAKES, _FROM_ZERO],
+        mistakes=ERROR_MISTAKES,
     ),
     "nine_combinations": CourseExercise(
         cases=error_cases,
@@ -202,7 +208,7 @@ EXERCISES = {
             "index, and `apply` a function that returns a Series of distances. The result has a "
             "two-level index, and `groupby(level=1).min()` finds each row's minimum.",
         ],
-        mistakes=[*ERROR_MISTAKES, _FROM_ZERO],
+        mistakes=ERROR_MISTAKES,
     ),
     "typical_distances": Exercise(
         cases=_typical_cases,
@@ -224,6 +230,10 @@ EXERCISES = {
             Mistake(
                 "This pairs errors and sizes by position, but their orders differ. Use the names.",
                 like=lambda errors, sets: np.sqrt(errors / pd.Series(sets).value_counts().values),
+            ),
+            Mistake(
+                "This pairs errors and sizes by position, but their orders differ. Use the names.",
+                like=lambda errors, sets: np.sqrt(errors / np.unique(sets, return_counts=True)[1]),
             ),
             Mistake(
                 "This takes the root before it divides. Divide first.",

@@ -13,12 +13,14 @@ def _timing_cases() -> list[Case]:
         {"a": [2, 2, 8], "b": [1, 1, 1]},
         {"loop": [0.3, 0.1, 0.2], "join": [4, 9, 5], "matmul": [0.9, 0.05, 0.04]},
         {"x": [3, 1, 2, 10], "y": [6, 5, 5.5, 7, 20]},
+        {"steady": [4, 5, 4], "erratic": [1, 7, 6], "slow": [9, 8, 9]},
     ]
     cases = []
     for run in runs:
         rows = [(method, float(seconds)) for method in run for seconds in run[method]]
         cases.append({"timings": pd.DataFrame(rows, columns=["method", "seconds"])})
-    return cases
+    in_turns = cases[-1]["timings"].iloc[[2, 5, 8, 1, 4, 7, 0, 3, 6]].reset_index(drop=True)
+    return [*cases, {"timings": in_turns}]
 
 
 def _ratios(timings: pd.DataFrame, how: str = "median") -> pd.Series:
@@ -40,8 +42,9 @@ def _blocked_cases() -> list[Case]:
 
 
 def _spread_cases() -> list[Case]:
-    near = [np.array([[0.0], [2.0]]), *(case["X"] for case in error_cases()[1:4])]
-    return [{"X": X} for X in near + [X + 1.7e9 for X in near]]
+    near = [np.array([[0.0], [2.0]]), *(case["X"] for case in error_cases()[1:5])]
+    one_far_column = near[-1] + [0, 1.7e12, 0]  # milliseconds, beside two small features
+    return [{"X": X} for X in [*near, *(X + 1.7e9 for X in near), one_far_column]]
 
 
 EXERCISES = {
@@ -147,13 +150,8 @@ EXERCISES = {
         mistakes=[
             *ERROR_MISTAKES,
             Mistake(
-                "Every sum is 0. Does the loop skip the last block, which is not full?",
-                like=lambda X, centers, sets: dict.fromkeys(sets, 0),
-            ),
-            Mistake(
-                "It fails only when there are several blocks. Does every row get into one, the "
-                "last few included? Is `sets` cut into the same blocks? Does each block add to "
-                "the result, rather than replace it?",
+                "It fails only when there are several blocks. To see why, try blocks of two rows "
+                "on a small table, and print what each block adds.",
                 when=lambda X, centers, sets: len(X) > 1000,
             ),
         ],
@@ -169,7 +167,7 @@ EXERCISES = {
             Mistake(
                 "It is right near the origin and wrong far from it: this is cancellation. Subtract "
                 "the mean before you square, not after.",
-                when=lambda X: X.min() > 1e6,
+                when=lambda X: X.max() > 1e6,
             ),
             Mistake(
                 "This variance divides by n - 1, so n times it is more than the sum of squares.",

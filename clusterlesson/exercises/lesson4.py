@@ -50,6 +50,7 @@ def _proof_cases() -> list[Case]:
     u, v = np.array([4, 1, 7]), np.array([2, -1, 3])
     columns = np.array([1, 2, 0])
     changes = [((0, 0), 0), ((0, 0), -1), ((1, 0), -1), ((2, 2), -1), ((0, 1), 1), ((2, 0), 1)]
+    changes += [((0, 2), -1), ((1, 2), 1)]
     for cell, reduced in changes:
         cost = np.array([[3, 0, 2], [1, 4, 0], [0, 5, 6]])
         cost[cell] = reduced
@@ -84,7 +85,10 @@ def _run_cases() -> list[Case]:
     """Starts that are rows of X, and that never leave a cluster empty."""
     sizes = [(6, 2, 2), (8, 2, 2), (12, 2, 3), (30, 3, 3), (60, 4, 4), (90, 5, 4), (150, 6, 5)]
     tables = [(_rows(seed, n, d), k) for seed, (n, d, k) in enumerate(sizes, 1)]
-    return [{"X": X, "centers": X[:k].copy()} for X, k in tables]
+    cases = [{"X": X, "centers": X[:k].copy()} for X, k in tables]
+    trading = _rows(16, 20, 3)  # in one round rows change clusters, and no cluster changes size
+    slow = _rows(29, 200, 3)  # it takes 25 rounds, in some of which the centres hardly move
+    return [*cases, {"X": trading, "centers": trading[-3:]}, {"X": slow, "centers": slow[-5:]}]
 
 
 def _run(
@@ -117,7 +121,7 @@ _UNNORMALISED = "These look like unnormalised centres. Scale each centre to leng
 
 EXERCISES = {
     "reduce_costs": Exercise(
-        cases=lambda: [{"cost": cost} for cost in _costs()],
+        cases=lambda: [{"cost": cost} for cost in [*_costs(), _costs()[-1] - 1]],  # one with a 0
         reference=_reduce,
         hints=[
             "Two subtractions, one after the other. The second works on the result of the first.",
@@ -138,7 +142,7 @@ EXERCISES = {
                 like=partial(_reduce, axes=(0, 1)),
             ),
             Mistake(
-                "Only the columns are reduced. The rows' step is missing, or lacks keepdims=True.",
+                "Only the columns are reduced. The rows' step is missing, or has no effect.",
                 like=partial(_reduce, axes=(0,)),
             ),
             Mistake(

@@ -9,12 +9,16 @@ from sklearn.preprocessing import normalize
 
 from ..accuracy import clustering_accuracy, normalized_clustering_accuracy, purity
 from ..classroom.checking import Case, Exercise, Mistake
-from ._tables import OBLONG, SQUARE, best_pairs, labels_from
+from ._tables import GREEDY, OBLONG, SQUARE, best_pairs, greedy_pairs, hard_tables, labels_from
+
+_NAMES = ["cat", "bobcat", "owl", "bobcat"]
+_GAPS = [7, 2, 7, 40, 7, 2]
 
 
 def _p_cases() -> list[Case]:
     runs = [(0.9, [0.5, 0.6, 0.4]), (0.6, [0.5, 0.6, 0.7]), (0.3, [0.2, 0.3, 0.3, 0.1, 0.5, 0.2])]
     runs += [(0.4, [0.7, 0.8, 0.1, 0.9]), (0.5, [0.5, 0.2, 0.1, 0.3, 0.4, 0.3, 0.2, 0.1, 0.8])]
+    runs += [(0.204, [-0.3, 0.201, 0.6, -0.05])]  # an adjusted score can be negative
     return [{"observed": observed, "shuffled": np.array(scores)} for observed, scores in runs]
 
 
@@ -25,12 +29,22 @@ def _purities(true: np.ndarray, pred: np.ndarray) -> np.ndarray:
 def _table_cases() -> list[Case]:
     tables = [*SQUARE[:3], [[6, 3], [9, 1]], [[40, 20], [3, 0]], *SQUARE[5:]]
     tables += [[[50, 30, 20], [4, 1, 0], [3, 0, 2]], [[30, 40, 5], [1, 5, 0], [0, 3, 1]]]
-    return [{"table": np.array(table)} for table in tables]
+    # Greed, and swaps of two clusters at a time, miss the best matching of these recalls.
+    tables += [
+        [[2, 3, 0], [0, 3, 6], [0, 0, 3]],
+        [[6, 0, 2, 0], [2, 7, 0, 8], [0, 8, 0, 8], [1, 1, 0, 0]],
+    ]
+    return [{"table": np.array(table)} for table in tables + hard_tables()]
 
 
 def _recall_sum(table: np.ndarray, *, match_counts: bool = False) -> float:
     recalls = table / table.sum(axis=1, keepdims=True)
     return recalls[best_pairs(table if match_counts else recalls)].sum()
+
+
+def _greedy_recall_sum(table: np.ndarray) -> float:
+    recalls = normalize(table, "l1")
+    return recalls[greedy_pairs(recalls)].sum()
 
 
 def _accuracy(table: np.ndarray) -> float:
@@ -129,16 +143,15 @@ EXERCISES = {
                 like=lambda observed, shuffled: 1 + sum(shuffled >= observed),
             ),
             Mistake(
-                "No shuffle is counted, so this is the least that a p-value can be. Is the count "
-                "left out, or raised and never assigned?",
+                "No shuffle is counted, so this is the least that a p-value can be.",
                 like=lambda observed, shuffled: 1 / (1 + len(shuffled)),
             ),
         ],
     ),
     "one_cluster_accuracy": Exercise(
         cases=lambda: [
-            {"labels_true": np.array(list(text))}
-            for text in ("aab", "abbbc", "xyzzyzz", "aabb", "pqrrrqsrq")
+            {"labels_true": np.array(list(labels))}
+            for labels in ("aab", "abbbc", "xyzzyzz", "aabb", "pqrrrqsrq", "bacadae", _NAMES, _GAPS)
         ],
         reference=lambda true: clustering_accuracy(true, np.zeros(len(true))),
         hints=[
@@ -153,6 +166,10 @@ EXERCISES = {
             Mistake(
                 "This takes the first class, which need not be the largest.",
                 like=lambda true: np.mean(true == true[0]),
+            ),
+            Mistake(
+                "This takes the class whose name sorts first. You need the one with the most rows.",
+                like=lambda true: np.mean(true == min(true)),
             ),
             Mistake(
                 "This takes the class whose name sorts last. You need the one with the most rows.",
@@ -222,6 +239,7 @@ EXERCISES = {
                 "Each class takes its largest recall, so two can share a cluster.",
                 like=lambda table: _rescale(normalize(table, "l1").max(axis=1).sum(), table),
             ),
+            Mistake(GREEDY, like=lambda table: _rescale(_greedy_recall_sum(table), table)),
             Mistake("This is R, the sum of the matched recalls. Now rescale it.", like=_recall_sum),
             Mistake("This is plain accuracy. Use the recalls, and rescale.", like=_accuracy),
             Mistake(

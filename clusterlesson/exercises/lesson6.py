@@ -22,6 +22,8 @@ def _gap_cases() -> list[Case]:
         ([1, 3, 6, 10, 11, 15], [0.5, 0.5, 0.5, 0.5, 2, 0.5]),
         ([2, 6, 7, 12, 11, 10, 14], [1, 1, 3, 1, 1, 1, 1]),
         ([1, 4, 9, 8.5, 7], [1, 1, 1, 1, 1]),
+        ([1, 9, 3, 3.5], [1, 1, 1, 1]),  # a steep fall
+        ([-4, -1, 1, 1.5], [4, 1, 1, 1]),  # negative gaps, and a large error that plays no part
     ]
     return [{"gap": np.array(gap) / 8, "gap_error": np.array(error) / 8} for gap, error in curves]
 
@@ -34,7 +36,8 @@ def _first_k(gap: np.ndarray, allowance: Any) -> int:
 def _silhouette_cases() -> list[Case]:
     rng = np.random.default_rng(0)
     first = {"X": np.array([[0.0], [1], [4], [6]]), "labels": np.array([0, 0, 1, 1])}
-    return [first] + [
+    twins = {"X": np.array([[0.0], [0], [3], [7], [9]]), "labels": np.array([0, 0, 0, 1, 1])}
+    return [first, twins] + [
         {"X": rng.integers(0, 20, (n, d)) * 1.0, "labels": uneven_labels(n, k)}
         for n, d, k in [(6, 2, 3), (11, 2, 3), (25, 4, 4), (14, 3, 2)]
     ]
@@ -51,6 +54,8 @@ def _faulty_silhouettes(X: np.ndarray, labels: np.ndarray, fault: str) -> list[f
             distances **= 2
         means = per_cluster(distances, labels)
         a = distances[labels == own].sum() / (np.sum(labels == own) - 1)
+        if fault == "zeros":
+            a = distances[(labels == own) & (distances > 0)].mean()
         if fault in {"centres", "nearest centre"}:
             means = np.linalg.norm(centers - row, axis=1)
         if fault in {"self", "centres"}:
@@ -67,6 +72,8 @@ def _faulty_silhouettes(X: np.ndarray, labels: np.ndarray, fault: str) -> list[f
 
 _SILHOUETTE_FAULTS = {
     "self": "a includes the row's distance from itself. Divide by the size less 1.",
+    "zeros": "a leaves out every distance of 0. Leave out only the row itself: another row may "
+    "be equal to it.",
     "centres": "These are distances from the centres. Take the mean over a cluster's rows.",
     "nearest row": "b is the distance from one nearest row. Take each other cluster's mean.",
     "own too": "The row's own cluster is among those tried for b. Leave it out.",
@@ -85,6 +92,8 @@ def _strength_cases() -> list[Case]:
     tables = [[[0, 2], [2, 0]], [[2, 1], [0, 2]], [[3, 0], [2, 2]]]
     tables += [[[4, 1, 0], [0, 3, 3], [0, 0, 2]]]
     tables += [[[1, 7, 2], [5, 0, 1], [0, 6, 0]], [[5, 1], [2, 2], [3, 4]], [[3, 2, 2], [0, 5, 1]]]
+    # A cluster that loses every pair; and one that is weaker by its pairs than by its rows.
+    tables += [[[1, 1], [3, 1]], [[4, 4, 0], [3, 1, 1]]]
     return [dict(zip(("own", "predicted"), labels_from(t).values(), strict=True)) for t in tables]
 
 
@@ -136,12 +145,21 @@ EXERCISES = {
                 like=lambda gap, error: _first_k(gap, error[:-1]),
             ),
             Mistake(
+                "This stops only where the next gap is close. A next gap that is far lower does "
+                "not beat this one either.",
+                like=lambda gap, error: np.argmax(abs(np.diff(gap)) <= error[1:]) + 1,
+            ),
+            Mistake(
                 "This is the last K that meets the rule. Stop at the first.",
                 like=lambda gap, error: np.flatnonzero(gap[:-1] >= gap[1:] - error[1:])[-1] + 1,
             ),
             Mistake(
                 "This is the position. K counts from 1, so add 1.",
                 like=lambda gap, error: _first_k(gap, error[1:]) - 1,
+            ),
+            Mistake(
+                "This takes position K to hold K. Position 0 holds K = 1: start there, and add 1.",
+                like=lambda gap, error: _first_k(gap[1:], error[2:]),
             ),
             Mistake(
                 "This is the K after the one that the rule picks.",

@@ -96,6 +96,25 @@ def test_every_known_mistake_fails_and_is_told_from_the_others(name):
                 assert judge(name, exercise, answer, is_marked=False).advice == mistake.advice
 
 
+@pytest.mark.parametrize("name", ["purity", "silhouettes", "standardise_new", "adjusted_rand"])
+def test_a_mistake_is_not_blamed_for_an_answer_that_differs_from_it_on_one_case(name):
+    exercise = replace(EXERCISES[name], forbidden=())
+    mistake = exercise.mistakes[0]
+    last = next(iter(exercise.worked_cases[-1][0].values()))
+    nearly = "like(*case) + 0.123 * np.array_equal(case[0], last)"
+    with Answer.of_object(sourceless(nearly, like=mistake.like, last=last)) as answer:
+        result = judge(name, exercise, answer, is_marked=False)
+    assert not result and result.advice not in [known.advice for known in exercise.mistakes]
+
+
+@pytest.mark.parametrize(
+    "expression", ["np.log(-1.0)", "np.inf - np.inf", "((case[0] - case[1]) ** 2).sum()"]
+)
+def test_a_symptom_with_many_causes_is_described_and_given_none(expression):
+    advice = check("shared_distance", sourceless(expression)).advice
+    assert advice.startswith("Some values are NaN (not a number). Run your steps one by one")
+
+
 def test_data_taken_from_the_notebook_is_named(notebook):
     names = notebook("table = np.eye(5)", "def f(t):\n    return [table[i, i] for i in (0, 1)]")
     assert "reads `table` from the notebook" in verdict("class_recalls", names["f"])

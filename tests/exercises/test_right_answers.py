@@ -140,5 +140,5 @@ def test_brute_force_up_to_the_largest_label_ends_with_a_diagnosis():
         return (np.array(list(permutations(range(k))))[:, pred] == true).mean(axis=1).max()
 
     cases = [case.values() for case in EXERCISES["clustering_accuracy"].cases()]
-    assert max(pred.max() for _, pred in cases) < 7
+    assert max(pred.max() for _, pred in cases if pred.dtype.kind == "i") < 7
     assert "may be strings" in check("clustering_accuracy", every_order).message

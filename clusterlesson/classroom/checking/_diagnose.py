@@ -1,4 +1,10 @@
-"""Name the cause of a wrong answer, or say nothing rather than guess."""
+"""Say what is wrong with an answer, and say only what has been shown.
+
+A cause is named only after a test: an edit that undoes it mends the answer, or a known mistake
+gives the answer's values on every case. Otherwise the advice describes the values or the error,
+and offers no likely causes. The search for an edit has tried the likely ones by then, so a guess
+would mostly be wrong, and would send the learner to the wrong line.
+"""
 
 import difflib
 import re
@@ -33,23 +39,22 @@ _PLAIN_ERRORS = {
     "nothing beyond what the lesson imports.",
     r"all scalar values": "A DataFrame is made from single values. Put each in a list.",
 }
-# These have many causes, of which a repair can say more.
+# These have many causes, so they say only what happened. A repair can say why.
 _OTHER_ERRORS = {
     r"^UnboundLocalError": "A variable is read before it has a value. Give it one first, inside "
     "the function and before any loop.",
-    r"truth value of": "A whole array stands where one True or False is needed, as in `if`, `and` "
-    "or Python's own `min` and `max`. Reduce it with `.all()` or `.any()`, or use NumPy's "
-    "function.",
+    r"truth value of": "A whole array stands where one True or False is needed, as it is in `if`, "
+    "`and` and Python's own `min` and `max`.",
+    r"bitwise_xor|for \^": "In Python `^` is not a power: it compares bits. A power is `**`.",
     r"broadcast|mismatch in its core|not aligned": "Two arrays have shapes that do not fit "
-    "together. Print each `.shape`: which axis holds the rows, and which the features or clusters?",
+    "together. Print each `.shape`.",
     r"dtype\('<U|StrDType|'(numpy.)?str_?'|convert string to float": "Text is used as if it were "
-    "a number. Labels can be strings, so count or compare them, and do no arithmetic on them.",
+    "a number.",
     r"must be of integer|only integers|indices must be|interpreted as an integer": "Something "
     "that is not a whole number is used as a position or a size.",
     r"^IndexError": "An index does not fit the array or list. Positions run from 0 to the length "
-    "less one: which length does it run over?",
-    r"^KeyError": "A key or column is looked up that is not there. On a DataFrame, [...] takes a "
-    "column's name; a dict's entry must be made before it is read.",
+    "less one.",
+    r"^KeyError": "A key or column is looked up that is not there.",
     r"'list' object has no|'list' and|and 'list'": "A list is used as if it were an array. Turn "
     "it into one with `np.array` first.",
     r"'(numpy.ndarray|Categorical)' object has no": "An array is used as if it were a Series or a "
@@ -57,25 +62,23 @@ _OTHER_ERRORS = {
     r"'tuple' object has no": "A call gives several things, and they are used as if they were "
     "one. Unpack them first, as in `a, b = ...`.",
     r"^AxisError": "An axis is named that the array does not have. Print its `.shape`.",
-    r"^ZeroDivisionError": "Something is divided by zero. Can a group be empty, or a count be 0?",
+    r"^ZeroDivisionError": "Something is divided by zero.",
     r"values to unpack|cannot unpack": "The names left of `=` or `in` do not match the number of "
     "values that arrive.",
     r"inhomogeneous": "Rows of different lengths are being put into one array.",
     r"converted to (Python |a )scalar|cannot convert the series|element with a sequence": "A "
     "whole array is put where a single number must go.",
-    r"'NoneType'": "A value is None. A function with no `return` gives that, and so do methods "
-    "that work in place, such as `append` and `sort`.",
-    r"is not callable": "Round brackets follow something that is not a function. Indexing takes "
-    "square ones, and multiplying needs a `*`.",
+    r"'NoneType'": "A value is None, where a number or an array is needed.",
+    r"is not callable": "Round brackets follow something that is not a function.",
 }
 # What a wrong answer can be, given the right one.
 _RELATIONS: dict[str, Callable[[np.ndarray], Any]] = {
     "The size is right, but the sign is wrong.": np.negative,
     "This is upside down: it is 1 over the right value.": np.reciprocal,
     "This is the opposite of what is asked for: 1 less the right value.": lambda right: 1 - right,
-    "The fractions are cut off. Is there a `//`, an `int`, or an array of integers?": np.trunc,
-    "This is the square of the right value. Is a root missing?": np.square,
-    "This is the root of the right value. Take no root.": np.sqrt,
+    "The fractions are cut off.": np.trunc,
+    "This is the square of the right value.": np.square,
+    "This is the root of the right value.": np.sqrt,
     "The rows and columns are swapped.": np.transpose,
     "This is the sum of the values that are asked for. Return each of them.": np.sum,
     "This is the mean of the values that are asked for. Return each of them.": np.mean,
@@ -86,10 +89,10 @@ _RELATIONS: dict[str, Callable[[np.ndarray], Any]] = {
 }
 # What part of the right entries a wrong answer can be.
 _PARTS: dict[str, slice | int] = {
-    "The last entry is missing. Does a loop or a slice stop one short?": slice(-1),
-    "The first entry is missing. Does a loop or a slice start at 1?": slice(1, None),
-    "This is only the first entry. Is the `return` inside a loop?": 0,
-    "This is only the last entry. Does each turn of a loop replace the one before?": -1,
+    "The last entry is missing.": slice(-1),
+    "The first entry is missing.": slice(1, None),
+    "This is only the first entry.": 0,
+    "This is only the last entry.": -1,
 }
 
 
@@ -159,7 +162,7 @@ def _no_return(wrong: Attempt) -> str:
     if any(trial.error or trial.got is not None for trial in wrong.trials):
         return ""
     if wrong.failed[0].printed or not any("return " in s.text for s in sources(wrong.answer)):
-        return "Your function returns None. Is the `return` missing? Printing is not returning."
+        return "Your function returns None. It must `return` its result: printing is not returning."
     return ""
 
 
@@ -193,38 +196,21 @@ def _outside_data(wrong: Attempt) -> str:
     return ""
 
 
-def _caret(wrong: Attempt) -> str:
-    if any(re.search(r" \^ \d|\b\d+ \^ ", source.text) for source in sources(wrong.answer)):
-        return "In Python `^` is not a power: it compares bits. A power is written `**`."
-    return ""
-
-
-def _imitated(wrong: Attempt, least_share: float) -> str:
-    """The known mistake that gives the same values, on at least this share of the cases."""
+def _imitated(wrong: Attempt) -> str:
+    """The known mistake that gives the same values, on every case for which both give one."""
     answered = [trial for trial in wrong.trials if trial.got is not None]
     if wrong.failed[0] not in answered or 2 * len(answered) < len(wrong.trials):
         return ""
-    shares: dict[str, float] = {}
     for mistake in wrong.exercise.mistakes:
-        alike = {}
-        for trial in answered:
-            if mistake.like and (model := result_of(mistake.like, trial.case)) is not None:
-                alike[trial] = wrong.exercise.same(trial.got, model)
-        explained = [alike[trial] for trial in wrong.failed if trial in alike]
-        if explained:
-            share = min(np.mean(explained), np.mean(list(alike.values())))
-            shares[mistake.advice] = max(float(share), shares.get(mistake.advice, 0))
-    best = max(shares, key=lambda advice: shares[advice], default="")
-    return best if best and shares[best] >= least_share else ""
+        if mistake.like and result_of(mistake.like, wrong.failed[0].case) is not None:
+            models = ((trial.got, result_of(mistake.like, trial.case)) for trial in answered)
+            if all(model is None or wrong.exercise.same(got, model) for got, model in models):
+                return mistake.advice
+    return ""
 
 
 def _same_as_mistake(wrong: Attempt) -> str:
-    return "" if wrong.is_constant else _imitated(wrong, 1)
-
-
-def _close_to_mistake(wrong: Attempt) -> str:
-    """Ties and second faults can make a slip differ a little from our model of it."""
-    return _imitated(wrong, 1 if wrong.is_constant else 0.7)
+    return "" if wrong.is_constant else _imitated(wrong)
 
 
 def _confined_mistake(wrong: Attempt) -> str:
@@ -274,9 +260,9 @@ def _relation(wrong: Attempt) -> str:
     for name, value in wrong.failed[0].case.items():
         factor = f"by a factor that is the length of `{name}`"
         if np.ndim(value) and wrong.always_gives(np.multiply, name):
-            return f"This is too large, {factor}. Is it a count or a sum, with no division?"
+            return f"This is too large, {factor}, as a sum is beside a mean."
         if np.ndim(value) and wrong.always_gives(np.divide, name):
-            return f"This is too small, {factor}. Is it a mean, where a sum is wanted?"
+            return f"This is too small, {factor}, as a mean is beside a sum."
     return ""
 
 
@@ -339,7 +325,7 @@ def _only_when(wrong: Attempt) -> str:
     if len(passed) > 1:
         for trait in _traits(passed[0]):
             if all((trait in _traits(trial)) == trial.right for trial in wrong.trials):
-                return f"It works only when {trait}. Does your code take that for granted?"
+                return f"Of the cases that were tried, it works only when {trait}."
     return ""
 
 
@@ -357,7 +343,7 @@ def _symptom(wrong: Attempt) -> str:
     if shown.error:
         return ""
     if shown.got is None:
-        return "Your function returns None in some cases. Does every path end in a `return`?"
+        return "Your function returns None in some cases. On every path it must `return` a value."
     got = _numbers(shown.got, shown.expected)
     right = _numbers(shown.expected, shown.expected)
     if got is None and isinstance(shown.expected, Mapping | pd.Series):
@@ -368,10 +354,10 @@ def _symptom(wrong: Attempt) -> str:
         wanted = f"an array of shape {right.shape}" if right.ndim else "one value"
         yours = f"has shape {got.shape}" if got.ndim else "is one value"
         return f"The answer should be {wanted}, and yours {yours}."
-    if got is not None and np.isnan(got).any():
+    if got is not None and right is not None and (np.isnan(got) & ~np.isnan(right)).any():
         return (
-            "Some values are NaN. That comes of 0 / 0, of the mean of no rows, or of pandas "
-            "pairing labels that differ."
+            "Some values are NaN (not a number). Run your steps one by one on the case below, to "
+            "see where a NaN gets in."
         )
     if shown.changed:
         return f"Your function changes {shown.changed}. {IN_PLACE}"
@@ -384,14 +370,13 @@ _ADVISERS: list[Callable[[Attempt], Advice | str | None]] = [
     _cannot_start,
     partial(_exception, _PLAIN_ERRORS),
     _outside_data,
-    _caret,
     _same_as_mistake,
     _presentation,
     _repair,
     _confined_mistake,
     _wrong_kind,
     _relation,
-    _close_to_mistake,
+    _imitated,  # by now, only a constant can be: a repair says more of one
     _vague_repair,
     _wrong_order,
     _constant_factor,

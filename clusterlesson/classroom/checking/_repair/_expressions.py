@@ -138,7 +138,9 @@ def formulas(source: Source) -> Iterator[Edit]:
 
 def surplus(source: Source) -> Iterator[Edit]:
     for call in source.each(ast.Call):
-        if inner := source.operand(call):
+        # A table that is too small is mended by any larger size, such as the number of rows.
+        counts_values = called(call) in {"set", "unique"} and called(source.parents[call]) == "len"
+        if (inner := source.operand(call)) and not counts_values:
             yield source.edit(call, source.of(inner), f"`{called(call)}` is a step too many here.")
     for node in source.each(ast.BinOp):
         if isinstance(node.right, ast.Constant):

@@ -19,11 +19,16 @@ _REPLACES = "`=` replaces the total at each turn, and so only the last one count
 _EVERY_ROW = "`:` takes every row of each column. For one cell in each row, list the rows too."
 _NEW_AXIS = "The new axis is in the wrong place, so the wrong entries are paired up."
 _SUMMARY = "`{}` is not the summary needed here."
+_NAN = r"(\w+\.nan|float\('nan'\)|None)"
+_UNEQUAL_TO_ALL = "`{}` cannot find NaN, which is unequal to anything, even NaN. Use `np.isnan`."
 _ONE_EXTREME = "`{}` looks for a single extreme. It does not compare two things entry by entry."
 
 # A pattern, what might have been meant, and the advice, in which {} is the text that was found.
 COMMON = [
     (r"//", ["/"], "`//` rounds down to a whole number, and the fraction is lost."),
+    (r" \^ ", [" ** "], "In Python `^` is not a power: it compares bits. A power is written `**`."),
+    (rf"(!=|is not) {_NAN}", ["< __np__.inf"], _UNEQUAL_TO_ALL),  # true of any number but NaN
+    (rf"(==|is) {_NAN}", ["* 0 != 0"], _UNEQUAL_TO_ALL),  # true of NaN alone
     (r" \* 2\b", [" ** 2"], "`* 2` doubles a number. It does not square it."),
     (r"\b2 \* (?=\d)", ["2 ** "], "`*` multiplies. A power is written `**`."),
     (r" = ", [" += "], _REPLACES),
@@ -107,6 +112,7 @@ RARER = [
     (r"-?\b(np\.inf\b|float\('-?inf'\))", ["0", "__np__.inf", "-__np__.inf"], _START),
     (r"\bnp\.(ones|empty)", ["__np__.zeros", "__np__.inf * __np__.ones"], _START),
     (r"(?<= = )\d+$|(?<= = \[)\d+(?=\])", ["0", "1", "__np__.inf", "-__np__.inf"], _START),
+    (r"(?<=\[)0(\.0)?(?= for )", ["__np__.inf"], _START),
     (r"[-+*/]=", ["="], "`{}` builds on the old value, which should be replaced."),
     (r"[-+*/]=", ["+=", "-=", "*=", "/="], "`{}` is not the operation that is needed here."),
     (r"(?<=[ (])-(?=[\w(])", [""], "A minus sign turns this the wrong way round."),
