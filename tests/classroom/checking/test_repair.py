@@ -1,5 +1,8 @@
 """How the search for a mending edit behaves. The set in `answers/` tests its rules."""
 
+import pytest
+
+from clusterlesson.classroom.checking._repair import _search
 from clusterlesson.classroom.runner import _child
 from clusterlesson.exercises import check
 
@@ -69,3 +72,37 @@ def test_a_closure_and_one_of_two_lambdas_on_a_line_are_mended(notebook):
 def test_an_edit_that_mends_only_some_cases_names_nothing(notebook):
     names = notebook("def f(o, s):\n    return (sum(s >= o) + 1) // (len(s) + 1) * np.cos(o - 0.9)")
     assert "`//`" not in check("p_value", names["f"]).message
+
+
+def test_the_search_goes_on_past_an_edit_that_makes_a_loop_endless(notebook):
+    names = notebook("""
+        def f(o, s):
+            queue = [o]
+            for entry in queue:
+                if entry != o:
+                    queue.append(entry)
+            return (sum(s >= o) + 1) / (len(s) + 1) * 7
+    """)
+    assert "`* 7` is a step too many" in check("p_value", names["f"]).advice
+
+
+def test_the_search_ends_after_a_number_of_tries_however_quick_they_are(notebook, monkeypatch):
+    answer = notebook("def f(o, s):\n    return (sum(s >= o) + 1) / (len(s) + 1) * 7")["f"]
+    assert "Look at this line" in check("p_value", answer).message
+    monkeypatch.setattr(_search, "_MOST_TRIES", 3)
+    monkeypatch.setattr(_search, "_MOST_LAST_TRIES", 0)
+    assert "Look at this line" not in check("p_value", answer).message
+
+
+@pytest.mark.parametrize(
+    "shared",
+    [
+        "(a != np.nan) & (b != np.nan)",
+        "~((a == np.nan) | (b == float('nan')))",
+        "np.array([x is not None for x in a + b])",
+        "np.array([x is not np.nan for x in a - b])",
+    ],
+)
+def test_each_way_of_comparing_with_nan_is_named(notebook, shared):
+    code = f"def f(a, b):\n    s = {shared}\n    return len(a) / s.sum() * ((a - b)[s] ** 2).sum()"
+    assert "cannot find NaN" in check("shared_distance", notebook(code)["f"]).advice

@@ -16,8 +16,12 @@ from ._source import Edit, Source, sources
 
 _Rule = Callable[[Source], Iterator[Edit]]
 
-_MOST_SECONDS = 3.0  # of the processor's time, so that a busy machine gives the same advice
+# The search is bounded by a count, so that a slow or busy computer gives the same advice.
+_MOST_TRIES = 3000  # a try takes about a millisecond
+_MOST_LAST_TRIES = 1000  # pairs of edits are many, and seldom mend
+_MOST_SECONDS = 5.0  # of the processor: for an answer so slow that its author would tire of waiting
 _MOST_TURNS = 300  # of the `while` loops in an edited function
+_MOST_STEPS = 500_000  # of its `for` loops: enough to visit each row and centre of a large case
 
 # An edit can make up for a slip without removing it, so the vaguer rules come last.
 _COMMON: list[_Rule] = [
@@ -68,16 +72,16 @@ def repairs(
     follows, if that mends the answer too. The last resort is a shorter search: among the vague
     edits, and then any two common edits.
     """
-    seconds = _MOST_SECONDS / 3 if is_last_resort else _MOST_SECONDS
-    deadline = time.thread_time() + answer.seconds + seconds
+    tries = iter(range(_MOST_LAST_TRIES if is_last_resort else _MOST_TRIES, 0, -1))
+    deadline = time.thread_time() + answer.seconds + _MOST_SECONDS
     functions = list(sources(answer))
     cases = list(exercise.worked_cases)
     large = cases[-1][0] if exercise.most_bytes else None  # the case that measures memory
     if cases[failed_at][0] is not large:
         cases.insert(0, cases.pop(failed_at))
 
-    def has_time(_: object) -> bool:
-        return time.thread_time() + answer.seconds < deadline
+    def may_try(_: object) -> bool:
+        return next(tries, 0) > 0 and time.thread_time() + answer.seconds < deadline
 
     def edits_by(rules: list[_Rule]) -> list[Edit]:
         return [edit for rule in rules for source in functions for edit in rule(source)]
@@ -100,14 +104,15 @@ def repairs(
     groups = _repeated(edits)
     if is_last_resort:
         groups = chain(groups, map(list, combinations(edits_by(_COMMON), 2)))
-    if first := next((edit for edit in takewhile(has_time, edits) if mends([edit])), None):
+    if first := next((edit for edit in takewhile(may_try, edits) if mends([edit])), None):
         yield first
-        for other in takewhile(has_time, edits[edits.index(first) :]):
-            if other.advice == first.advice and other.line != first.line and mends([other]):
+        alike = (edit for edit in edits[edits.index(first) :] if edit.advice == first.advice)
+        for other in takewhile(may_try, alike):
+            if other.line != first.line and mends([other]):
                 yield other
                 return
     else:
-        for group in takewhile(has_time, filter(_are_apart, groups)):
+        for group in takewhile(may_try, filter(_are_apart, groups)):
             if mends(group):
                 yield group[0]
                 return
@@ -120,8 +125,12 @@ def _are_apart(edits: list[Edit]) -> bool:
 
 
 def _names() -> dict[str, object]:
-    """What edited code can use. `__turn__` raises when its turns run out."""
-    return {"__np__": np, "__turn__": iter(range(1, _MOST_TURNS)).__next__}
+    """What edited code can use. `__turn__` and `__step__` raise when their counts run out."""
+    return {
+        "__np__": np,
+        "__turn__": iter(range(1, _MOST_TURNS)).__next__,
+        "__step__": iter(range(_MOST_STEPS)).__next__,
+    }
 
 
 def _repeated(edits: list[Edit]) -> Iterator[list[Edit]]:

@@ -127,10 +127,11 @@ class Source:
         return self.function.text.split("\n")[number - 1].strip() if number else ""
 
     def edited(self, edits: Sequence[Edit]) -> str:
-        """Its text with these edits. Each `while` calls `__turn__`, since it may now be endless."""
+        """Its text with these edits. Its loops count their turns, since they may now be endless."""
         text = self.text
         for edit in sorted(edits, key=lambda edit: -edit.start):
             text = text[: edit.start] + edit.text + text[edit.end :]
+        text = re.sub(r"^( +)for .*:$", r"\g<0>\n\1    __step__()", text, flags=re.M)
         return re.sub(r"^( +)while (.*):$", r"\1while __turn__() and (\2):", text, flags=re.M)
 
 
