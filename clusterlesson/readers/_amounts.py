@@ -42,6 +42,18 @@ class _Written:
         at = int(np.argmax(self.which == self.cells.index(cell)))
         return _place(self.table, self.i, at, cell)
 
+    def question(self) -> str:
+        """The two readings of the first doubtful cell, each with the argument that gives it."""
+        cell = self.marks["?"]
+        number, _ = split_unit(cell)
+        mark, other = ",." if "," in number else ".,"
+        is_list = np.isnan(to_float(number, other))
+        reading = "a list, which leaves its column out" if is_list else "thousands"
+        return (
+            f'{self.place(cell)} reads in two ways. Pass decimal="{mark}" to read it as a decimal, '
+            f'or decimal="{other}" to read it as {reading}.'
+        )
+
     def as_numbers(self, mark: str) -> np.ndarray:
         """The column with NaN for gaps. Any other word is an error."""
         if all(cell.lower() in _TRUTH or is_missing(cell) for cell in self.cells):
@@ -53,7 +65,7 @@ class _Written:
                 fault = f"{self.place(cell)} is not a number, as the decimal mark is {mark!r}"
                 if mark in self.marks:
                     raise ValueError(f"{fault}. Write the column's numbers alike.")
-                raise _OtherMarkError(f"{fault}. If it is one, write it so, or change decimal=.")
+                raise _OtherMarkError(f"{fault}. If it is one, write it with that mark.")
         return values[self.which] / (100 if unit == "%" else 1)  # as a workbook stores them
 
     def _one_unit(self) -> str:
@@ -140,13 +152,13 @@ def _decimal_mark(table: Columns, wanted: list[int], written: dict[int, _Written
             f"{proofs[',']} and {proofs['.']} use different decimal marks, and a file has one. "
             f"Write them alike, or choose one and leave out the columns that have the other. {_ASK}"
         )
-    doubts = [column.place(column.marks["?"]) for column in written.values() if "?" in column.marks]
+    doubts = [column for column in written.values() if "?" in column.marks]
     if doubts and not proofs:  # the columns that were not chosen may tell
         texts = [i for i in table.others if table.values[i].dtype == object and i not in wanted]
         rest = {i: _Written(table, i) for i in texts if _holds_amounts(table, i)}
         proofs = _proofs(table, table.others, rest)
         if len(proofs) != 1:
-            raise ValueError(f"{doubts[0]} could be a decimal, or thousands, or a list. {_ASK}")
+            raise ValueError(doubts[0].question())
     return next(iter(proofs), ".")
 
 

@@ -260,7 +260,7 @@ class Columns:
         is_numeric = self.values[i].dtype != object
         if i == self.first and is_numeric and self.request.identifier is False:
             return False
-        is_first = i == (self.first if is_numeric else 0) and self.identifier is None
+        is_first = (i == self.first and self.identifier is None) if is_numeric else i == 0
         return names_rows(self.header[i], self.data(i), is_first)
 
     def identifiers(self) -> dict[str, np.ndarray]:

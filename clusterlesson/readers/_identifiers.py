@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr
 
 from .._data import is_missing
 from ._numbers import PADDED, is_number
@@ -14,12 +13,9 @@ _NUMBERING = re.compile(
     r"(?i:.*[\W_](n[or]|num|number)\.?|s\.?no\.?|.*#|sku)|.*[a-z]N(o|r|um|umber)"
 )
 _CODE = re.compile(r"\d+([,;|] ?\d+)*|\d+[a-z]|(?=.*\d)[\dA-Z]+")
-_SOME_ROWS = 10  # fewer measurements may well happen to count up, or to be in order
-_MANY_ROWS = 20  # and fewer than these, not to repeat
-# Measurements tie about once for every two pairs that differ by 1. So many such pairs and no tie
-# have a chance of (2/3)^17, which is one in a thousand.
-_NEIGHBOURS = 17
-_VERY_RARE = 0.001
+_COUNTED_ROWS = 10  # fewer measurements may well happen to count up in ones,
+_RISING_ROWS = 5  # fewer than these to be in order (five are, once in 120 times),
+_MANY_ROWS = 20  # and fewer than these not to repeat
 _SERIAL_DIGITS = 4  # ages, heights and scores are shorter
 
 
@@ -57,38 +53,24 @@ def names_rows(name: str, column: np.ndarray, is_first: bool) -> bool:
         return True
     if _NUMBERING.fullmatch(name):  # it may start again in each group, but seldom repeats
         return 3 * len(np.unique(values)) > len(values)
-    if len(values) < _SOME_ROWS or _repeats(values):
+    if len(values) < _COUNTED_ROWS:
         return False
-    distinct = np.sort(values)
-    are_neighbours = np.diff(distinct) == 1
-    if are_neighbours.all():  # a count; but shuffled, and further right, it may be a ranking
-        return is_first or bool((values == distinct).all())
-    return bool(are_neighbours.sum() >= _NEIGHBOURS)
+    in_order = np.sort(values) if is_first else values  # further right, a shuffle may be a ranking
+    return bool((np.diff(in_order) == 1).all())
 
 
 def may_name_rows(column: np.ndarray) -> bool:
-    """Whether a first column that is not surely an identifier could be one."""
+    """Whether a column holds whole numbers that never repeat.
+
+    In a short table that is often chance, so they must also rise, or be long and of one length.
+    Their spread is no guide: salaries can lie just as customer numbers do.
+    """
     values = _whole_numbers(column)
-    if len(values) < 3 or values.min() < 0 or _repeats(values):
+    if len(values) < 3 or values.min() < 0 or len(pd.unique(values)) < len(values):
         return False
-    if len(values) >= _SOME_ROWS and (np.diff(values) > 0).all():
-        return True
-    if not (values % 5).any():  # people round amounts, and never names
-        return False
-    if len(f"{values.min():.0f}") == len(f"{values.max():.0f}") >= _SERIAL_DIGITS:
-        return True
-    return len(values) >= _MANY_ROWS and not _thins_out(values)
-
-
-def _repeats(values: np.ndarray) -> bool:
-    parts = values[:1000], values  # the first settles most columns
-    return any(len(np.unique(part)) < len(part) for part in parts)
-
-
-def _thins_out(values: np.ndarray) -> bool:
-    """Whether large values are scarce, as among amounts. Numbers that are handed out lie evenly."""
-    in_top_quarter = np.sum(values > values.max() - np.ptp(values) / 4)
-    return bool(bdtr(in_top_quarter - 1, len(values) - 1, 1 / 4) < _VERY_RARE)  # but the largest
+    rise = len(values) >= _RISING_ROWS and bool((np.diff(values) > 0).all())
+    one_length = len(f"{values.min():.0f}") == len(f"{values.max():.0f}") >= _SERIAL_DIGITS
+    return len(values) >= _MANY_ROWS or rise or one_length
 
 
 def _whole_numbers(column: np.ndarray) -> np.ndarray:

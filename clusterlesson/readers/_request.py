@@ -48,7 +48,7 @@ class Request:
     sheet: str | int | None
     decimal: str | None = None
     columns: list | None = None
-    identifier: str | int | None = None  # False if the first column is none
+    identifier: str | int | None = None  # False if the first column of numbers is none
     text: str | int | None = None
     prose: bool = False  # whether it is for documents
     codes: list[Code] = field(default_factory=list)  # from `missing`, for every column

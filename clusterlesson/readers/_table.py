@@ -57,9 +57,9 @@ def read_table(
     The layout is detected. Where a file reads in two ways, a ValueError asks for one of `decimal`
     (the decimal mark), `header` (whether there is one), `header_rows` (how many rows it has, of
     which the first holds the names), `identifier` (the column that names the rows, or False if the
-    first column does not), `sep` (the separator), `skip` (the number of lines above the table),
-    `footer` (the number of rows of notes and summaries below it), `encoding` or `sheet` (a name or
-    a position).
+    first numbers are measurements), `sep` (the separator), `skip` (the number of lines above the
+    table), `footer` (the number of rows of notes and summaries below it), `encoding` or `sheet` (a
+    name or a position).
     """
     several = isinstance(columns, Iterable) and not isinstance(columns, str)
     keys: list | None = None if columns is None else [*columns] if several else [columns]
@@ -117,13 +117,14 @@ def _chosen_features(
 
 def _found_features(table: Columns, categories: bool) -> tuple[list[int], dict[str, str]]:
     """The columns that are measurements, and why each of the others is not."""
+    as_written = [*table.values]
     mixed = read_amounts(table, [])
     reasons = {i: "mixed formats" if i in mixed else _why_not(table, i) for i in table.others}
     if all(reasons.values()) and not categories:
         reasons |= _clusters_alone(table, reasons)
     features = [i for i in table.others if not reasons[i]]
-    if table.first in features and table.request.identifier is None:
-        _ask_if_identifier(table, table.first)
+    if table.request.identifier is None:
+        _ask_if_identifier(table, reasons, as_written)
     left_out = {table.names[i]: why for i, why in reasons.items() if why and _is_missed(table, i)}
     if categories:
         return features, left_out
@@ -198,11 +199,17 @@ def _holds_documents(column: np.ndarray) -> bool:
     return 2 * len(head) > len(column[:100]) and len("".join(head).encode()) > 25 * len(head)
 
 
-def _ask_if_identifier(table: Columns, i: int) -> None:
-    if may_name_rows(table.data(i)):
+def _ask_if_identifier(table: Columns, reasons: dict[int, str], as_written: list) -> None:
+    """Ask about the first column of numbers, unless it is settled or has units or separators."""
+    numbers = (i for i in reasons if table.values[i].dtype != object and i >= table.first)
+    i = next((i for i in numbers if reasons[i] in ("", "identifiers")), None)
+    if i is None or reasons[i] or not may_name_rows(table.data(i)):
+        return
+    cells = np.delete(as_written[i], table.totals)
+    if cells.dtype != object or all(c.isdecimal() or is_missing(c) for c in map(str.strip, cells)):
         name = table.names[i]
         raise ValueError(
-            f"the first column, {name!r}, holds whole numbers that never repeat. Pass "
+            f"the first column of numbers, {name!r}, holds whole numbers that never repeat. Pass "
             f"identifier={name!r} if they name the rows, as customer numbers do, or "
             "identifier=False if they measure something."
         )

@@ -220,6 +220,25 @@ def test_a_doubtful_decimal_mark_is_asked_for(save, text, with_points, with_comm
     assert read_table(path, decimal=",").X[0].tolist() == with_commas
 
 
+@pytest.mark.parametrize(
+    "cell, reading, first_row",
+    [
+        ("1,2", "a list", [31]),
+        ("1,200", "thousands", [31, 1200]),
+        ("1.200", "thousands", [31, 1200]),
+    ],
+)
+def test_the_question_gives_each_reading_its_argument(save, cell, reading, first_row):
+    path = save(f"a\tb\n31\t{cell}\n44\t2\n")
+    with pytest.raises(ValueError) as question:
+        read_table(path)
+    marks = dict(re.findall(r'decimal="(.)" to read it as (a \w+|\w+)', str(question.value)))
+    expected = {"a decimal": [31, 1.2], reading: first_row}
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        assert {marks[m]: read_table(path, decimal=m).X[0].tolist() for m in ".,"} == expected
+    assert not any("decimal=" in str(warning.message) for warning in caught)
+
+
 def test_any_column_may_prove_the_mark_and_the_chosen_ones_come_first(save):
     late = save("a\tb\n" + "1.200\t1\n" * 200 + "950\t0,5\n")
     assert read_table(late).X[0].tolist() == [1200, 1]
@@ -234,11 +253,9 @@ def test_zeros_above_a_total_are_no_subtotal(save):
         assert read_table(save("k,a,b\n" + "".join(lines))).X[:, 0].tolist() == counts
 
 
-def test_a_ranking_is_a_feature_but_crowded_numbers_anywhere_are_names(save):
-    rng = np.random.default_rng(0)
-    ranks, numbers = rng.permutation(100) + 1, 5000 + rng.choice(200, 100, replace=False)
-    lines = [f"0.5,{rank},{number}\n" for rank, number in zip(ranks, numbers, strict=True)]
-    assert read_table(save("x,Rang,Klient\n" + "".join(lines))).feature_names == ["x", "Rang"]
+def test_a_ranking_is_a_feature(save):
+    lines = [f"0.5,{rank}\n" for rank in np.random.default_rng(0).permutation(100) + 1]
+    assert read_table(save("x,Rang\n" + "".join(lines))).feature_names == ["x", "Rang"]
 
 
 def test_a_summary_s_name_is_no_proof_but_lowers_the_evidence_needed(save):
@@ -260,29 +277,45 @@ def test_with_categories_text_may_be_chosen_and_raises_no_warning(save):
     assert read_table(path, categories=True).cells["zone"].tolist() == ["01", "2A", "01"]
 
 
-def first_column(save, values):
-    return save(
-        "Größe,x\n" + "".join(f"{value:.0f},{at % 7}.5\n" for at, value in enumerate(values))
-    )
+def first_numbers(save, values, before=""):
+    """A table whose first numbers are `values`, to the right of a column called `before`."""
+    header = [before, "Größe", "x"]
+    rows = [[f"p{at}", value, f"{at % 7}.5"] for at, value in enumerate(values)]
+    return save("".join(";".join(map(str, row[not before :])) + "\n" for row in [header, *rows]))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_a_first_column_speaks_for_itself(save, seed):
+@pytest.mark.parametrize("before", ["", "nom"])
+@pytest.mark.parametrize("seed", range(3))
+def test_first_numbers_that_never_repeat_are_asked_about(save, seed, before):
     rng = np.random.default_rng(seed)
-    in_order = np.sort(rng.choice(10**6, 30, replace=False))
-    crowded = 5000 + rng.choice(400, 150, replace=False)
-    for values in (crowded, rng.permutation(12)):
-        assert read_table(first_column(save, values)).left_out == {"Größe": "identifiers"}
-    scattered = rng.choice(10**6, 30, replace=False)
-    in_two_blocks = [*(100_000 + rng.choice(9000, 60, replace=False)), 900_017, 900_003]
-    for values in (in_order, scattered, in_two_blocks, [40211, 17384, 95530]):
-        with pytest.raises(ValueError, match="identifier='Größe'"):
-            read_table(first_column(save, values))
-    skewed = rng.lognormal(15, 1, 50)
-    few_ages, repeating = rng.choice(60, 12, replace=False), rng.integers(2000, 2100, 100)
-    rounded = 500 * rng.choice(np.arange(40, 200), 15, replace=False)
-    for values in (skewed, few_ages, repeating, rounded):
-        assert read_table(first_column(save, values)).feature_names == ["Größe", "x"]
+    many = [rng.choice(top, 20, replace=False) for top in (100, 1000, 10**6)]
+    skewed = rng.lognormal(15, 1, 50).astype(int)
+    rising = np.sort(rng.choice(100, 5, replace=False))
+    for values in (*many, skewed, rising, [40211, 17384, 95530]):
+        path = first_numbers(save, values, before)
+        with pytest.raises(ValueError, match=r"identifier='Größe'.*identifier=False"):
+            read_table(path)
+        named = read_table(path, identifier="Größe")
+        assert named.left_out == {name: "identifiers" for name in (before, "Größe") if name}
+        assert read_table(path, identifier=False).X[:, 0].tolist() == [*values]
+
+
+@pytest.mark.parametrize("before", ["", "nom"])
+def test_other_first_numbers_raise_no_question(save, before):
+    rng = np.random.default_rng(0)
+    few_ages, repeating = rng.choice(60, 19, replace=False), rng.integers(2000, 2100, 100)
+    amounts = 1000 + rng.choice(9000, 30, replace=False)
+    formatted = [[form.format(x) for x in amounts] for form in ("{} g", "${}", "{:,}")]
+    for values in (few_ages, repeating, [3, 8, 20, 41], [2400, 870, 15300], *formatted):
+        assert read_table(first_numbers(save, values, before)).feature_names == ["Größe", "x"]
+
+
+def test_a_count_settles_which_numbers_name_the_rows(save):
+    rng = np.random.default_rng(0)
+    lines = [f"{n},{50_000 + 37 * n}\n" for n in rng.permutation(25)]
+    assert read_table(save("Nr,Lohn\n" + "".join(lines))).left_out == {"Nr": "identifiers"}
+    with pytest.raises(ValueError, match="identifier='Lohn'"):  # but pandas' own count does not
+        read_table(save(",Lohn\n" + "".join(lines)))
 
 
 @pytest.mark.parametrize("kind", ["ratings", "counts", "flags", "sorted", "normal"])

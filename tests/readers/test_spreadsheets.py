@@ -203,4 +203,5 @@ def test_a_rounded_total_beside_an_average_and_under_numbered_rows(save, tmp_pat
     ],
 )
 def test_rows_that_only_resemble_totals_are_data(save, rows):
-    assert len(read_table(save("\n".join(["k,a,b", *rows])), label="k").X) == len(rows)
+    path = save("\n".join(["k,a,b", *rows]))
+    assert len(read_table(path, label="k", identifier=False).X) == len(rows)
