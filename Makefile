@@ -1,4 +1,4 @@
-# Every target makes .venv first, if need be. Choose its Python with `make PYTHON=python3.13`.
+# A target makes .venv first, if need be. Choose its Python with `make PYTHON=python3.13`.
 VENV := .venv
 BIN := $(VENV)/bin
 
@@ -7,7 +7,8 @@ BIN := $(VENV)/bin
 ifeq ($(shell command -v uv),)
 UV_IF_MISSING := build/uv/bin/uv
 PIPS_INDEX := build/uv/bin/python -m pip config list | sed -n "s/.*\.index-url='\(.*\)'/\1/p" | head -1
-UV := UV_DEFAULT_INDEX="$${UV_DEFAULT_INDEX:-$$($(PIPS_INDEX))}" UV_SYSTEM_CERTS=1 $(UV_IF_MISSING)
+UV_SETTINGS := UV_DEFAULT_INDEX="$${UV_DEFAULT_INDEX:-$$($(PIPS_INDEX))}" UV_SYSTEM_CERTS=1
+UV := $(UV_SETTINGS) $(UV_IF_MISSING)
 else
 UV := uv
 endif
@@ -22,15 +23,16 @@ pinned = $(1) -c constraints.txt || { \
 	echo "The versions in constraints.txt could not be had. Trying the newest that fit."; \
 	$(1); }
 
-.PHONY: help lab lessons test test-more test-release bench refresh
+.PHONY: help lab lessons test test-more test-release test-windows bench refresh
 .NOTPARALLEL:
 
 help:
 	@echo "make lab           open your own copy of the lessons in JupyterLab"
 	@echo "make lessons       execute the lessons, and write them as a site in site/"
 	@echo "make test          ruff, mypy, the unit tests, and nbval on every lesson"
-	@echo "make test-more     slow checks: blank student copies, grading, a browser"
+	@echo "make test-more     slow checks: every labelled answer, blank copies, grading, a browser"
 	@echo "make test-release  before a release: installs, Colab's versions, Otter and nbgrader"
+	@echo "make test-windows  the unit tests, the lessons and the commands on a Windows Python, in Wine"
 	@echo "make bench         time the package beside its peers"
 	@echo "make refresh       upgrade, rewrite constraints.txt, and execute the lessons again"
 	@echo 'ARGS goes to the command behind the target: make lab ARGS="--solutions"'
@@ -53,6 +55,9 @@ test-more: $(addprefix $(VENV)/.has-,test embed browser)
 test-release: $(addprefix $(VENV)/.has-,test embed otter nbgrader) $(WHEELS)/.complete
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(PYTEST) -m release --durations=10 $(ARGS)
 
+test-windows: build/windows/uv/bin/uv.exe
+	@$(UV_SETTINGS) scripts/test-windows.sh $(ARGS)
+
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -65,6 +70,9 @@ refresh: | $(BIN)/python $(UV_IF_MISSING)
 build/uv/bin/uv:
 	@$(or $(PYTHON),python3) -m venv --clear build/uv
 	@build/uv/bin/python -m pip --disable-pip-version-check install --quiet --only-binary=:all: uv
+
+build/windows/uv/bin/uv.exe: | $(UV_IF_MISSING)
+	@$(UV) pip install --quiet --python-platform windows --target build/windows/uv uv
 
 # With pip in it, for `%pip install` in a notebook and for the install tests.
 $(BIN)/python: | $(UV_IF_MISSING)

@@ -8,6 +8,8 @@ import pytest
 
 from clusterlesson.classroom.runner import Answer, Kernel, Sandbox, Stopped, _child, _launch
 
+pytestmark = pytest.mark.windows
+
 # Each of these would change what a later answer does.
 TRACES = [
     "np.sum = np.mean",
