@@ -1,4 +1,8 @@
-"""How this package compiles a loop. Import it late: Numba takes a while to load."""
+"""How this package compiles a loop. Import it late: Numba takes a while to load.
+
+A student waits for each kernel's first call. Numba compiles each NumPy function that a kernel uses
+as well, which can take longer than the kernel: so prefer a plain loop, or do that step outside.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,6 +11,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 
 from ._folders import cache_folder, can_write
 
@@ -16,6 +21,7 @@ _OPTIONS: dict[str, Any] = {
     "nogil": True,
     "fastmath": {"reassoc", "contract"},
     "error_model": "numpy",
+    "no_cfunc_wrapper": True,  # nothing calls a kernel from C, and that entry takes time to compile
 }
 _CONFIG: Any = numba.config  # its settings are made at run time, where mypy cannot see them
 
@@ -35,6 +41,11 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
         return numba.njit(cache=bool(folder), **_OPTIONS)(function)
     finally:
         _CONFIG.CACHE_DIR = users_choice
+
+
+def inner_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a function that only kernels call. It is compiled with them, and kept on disk in them."""
+    return register_jitable(**_OPTIONS)(function)
 
 
 def read_only(array: np.ndarray, dtype: Any = None) -> np.ndarray:

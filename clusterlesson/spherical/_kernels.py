@@ -10,9 +10,11 @@ bounds[r, i, -1] - travelled[r, own] is at most that with its own. A new row's l
 Indices in the inner loops are unsigned, which spares the test for negative ones.
 """
 
+import math
+
 import numpy as np
 
-from .._jit import kernel
+from .._jit import inner_kernel, kernel
 
 BLOCK = 256  # rows that stay in the cache while every run takes its turn on them
 TILE = 5  # centres that `_measure` takes at once
@@ -57,7 +59,7 @@ def reassign_dense(
                     moved[r] += 1
 
 
-@kernel
+@inner_kernel
 def _list_doubts(
     labels: np.ndarray,
     bounds: np.ndarray,
@@ -84,7 +86,7 @@ def _list_doubts(
     return n_tiles
 
 
-@kernel
+@inner_kernel
 def _measure(
     X: np.ndarray, centers: np.ndarray, whose: np.ndarray, which: np.ndarray, cosines: np.ndarray
 ) -> None:
@@ -101,7 +103,7 @@ def _measure(
         cosines[at + 3], cosines[at + 4] = xd, xe
 
 
-@kernel
+@inner_kernel
 def _choose(
     whose: np.ndarray,
     which: np.ndarray,
@@ -180,13 +182,19 @@ def reassign_sparse(
 @kernel
 def appraise(sums: np.ndarray, centers: np.ndarray) -> tuple[float, np.ndarray, float]:
     """One run's sum of cosines, the length of each cluster's sum, and the least of those."""
-    products, squares = np.zeros(len(sums)), np.zeros(len(sums))
+    products, squares, lengths = np.empty(len(sums)), np.empty(len(sums)), np.empty(len(sums))
+    for k in range(len(sums)):
+        products[k] = squares[k] = 0
     for j in range(sums.shape[1]):  # the order in which a sparse run's many columns are stored
         for k in range(len(sums)):
             products[k] += sums[k, j] * centers[k, j]
             squares[k] += sums[k, j] * sums[k, j]
-    lengths = np.sqrt(squares)
-    return products.sum(), lengths, lengths.min()
+    total, shortest = 0.0, np.inf
+    for k in range(len(sums)):
+        total += products[k]
+        lengths[k] = math.sqrt(squares[k])
+        shortest = lengths[k] if lengths[k] < shortest else shortest
+    return total, lengths, shortest
 
 
 @kernel
@@ -194,10 +202,13 @@ def recenter(
     sums: np.ndarray, lengths: np.ndarray, centers: np.ndarray, travelled: np.ndarray
 ) -> None:
     """Turn each centre of one run towards its sum, and log how far it went."""
-    scales, steps = 1 / lengths, np.zeros(len(lengths))
+    scales, steps = np.empty(len(sums)), np.empty(len(sums))
+    for k in range(len(sums)):
+        scales[k], steps[k] = 1 / lengths[k], 0
     for j in range(sums.shape[1]):
         for k in range(len(sums)):
             before = centers[k, j]
             centers[k, j] = sums[k, j] * scales[k]
             steps[k] += (centers[k, j] - before) * (centers[k, j] - before)
-    travelled += np.sqrt(steps)
+    for k in range(len(sums)):
+        travelled[k] += math.sqrt(steps[k])

@@ -7,10 +7,10 @@ from .._jit import kernel
 
 @kernel
 def gram_product(
-    values: np.ndarray, columns: np.ndarray, starts: np.ndarray, block: np.ndarray
-) -> np.ndarray:
-    """A.T @ (A @ block), for a CSR matrix A, without storing A @ block."""
-    result, row = np.zeros(block.shape), np.empty(block.shape[1])
+    values: np.ndarray, columns: np.ndarray, starts: np.ndarray, block: np.ndarray, out: np.ndarray
+) -> None:
+    """Add A.T @ (A @ block) to `out`, for a CSR matrix A, without storing A @ block."""
+    row = np.empty(block.shape[1])
     for i in range(len(starts) - 1):
         for v in range(len(row)):
             row[v] = 0
@@ -21,5 +21,4 @@ def gram_product(
         for at in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
             value, j = values[at], np.uintp(columns[at])
             for v in range(len(row)):
-                result[j, v] += value * row[v]
-    return result
+                out[j, v] += value * row[v]

@@ -30,9 +30,10 @@ def _gram_product(matrix: Any, block: np.ndarray) -> np.ndarray:
     from ._kernels import gram_product
 
     def product(columns: slice) -> np.ndarray:
-        part = np.zeros((len(block), _WIDTH))
+        part, result = np.zeros((len(block), _WIDTH)), np.zeros((len(block), _WIDTH))
         part[:, : columns.stop - columns.start] = block[:, columns]
-        return gram_product(matrix.data, matrix.indices, matrix.indptr, part)
+        gram_product(matrix.data, matrix.indices, matrix.indptr, part, result)
+        return result
 
     return np.hstack(thread_map(product, cut(block.shape[1], _WIDTH)))[:, : block.shape[1]]
 
