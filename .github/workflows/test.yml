@@ -43,6 +43,6 @@ jobs:
       - run: clusterlesson fetch --model
       - run: clusterlesson doctor
       - if: env.REFERENCE != 'true'
-        run: python -m pytest
+        run: python -m pytest -m "windows or not (slow or release)"
       - if: env.REFERENCE == 'true'
         run: make test test-more ARGS=--strict-outputs
