@@ -30,8 +30,11 @@ LOADERS = {
 }
 NOT_COMPARED = "not compared"  # a property of a cell's report, which pytest-xdist passes on
 
-# The search for doctests imports every module. This one has none, and needs the `otter` extra.
-collect_ignore = ["clusterlesson/classroom/grading/otter.py"]
+# The search for doctests imports every module. These have none, and cannot always be imported.
+collect_ignore = [
+    "clusterlesson/classroom/grading/otter.py",  # needs the `otter` extra
+    "clusterlesson/classroom/runner/_confine.py",  # needs Linux
+]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
