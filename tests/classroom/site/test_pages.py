@@ -205,7 +205,7 @@ def test_a_picture_whose_attachment_is_gone_leaves_its_description():
 
 def test_with_no_folder_only_attachments_are_embedded(tmp_path):
     (tmp_path / "map.png").write_bytes(b"PNG")
-    source = f"![a]({(tmp_path / 'map.png').as_posix()}) ![b](attachment:b.png)"
+    source = f"![a](<{(tmp_path / 'map.png').as_posix()}>) ![b](attachment:b.png)"
     local, attached = parsed(markdown_to_html(source, {"b.png": {"image/png": "AAAA"}}))("img")
     assert local["src"].endswith("map.png")
     assert attached["src"] == "data:image/png;base64,AAAA"
