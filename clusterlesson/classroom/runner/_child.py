@@ -62,6 +62,7 @@ class Child:
         self._seconds_to_settle = 0.0
         try:  # in a Windows venv, the process that we started is only a launcher
             self._process = self.ask(psutil.Process, LOAD_SECONDS, "process_id")
+            self._measure()  # so that its imports do not count against the first request
         except Stopped as error:
             raise SetupError(_NO_START) from error
         self.settle(settling)
