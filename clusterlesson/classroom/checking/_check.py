@@ -26,7 +26,7 @@ def check(course: Course, name: str, answer: Any) -> Result:
     else:
         result = check_value(name, exercise, answer)
     if nbgrader and not result and (is_marked or result.status != "unmarked"):
-        raise AssertionError(result.message)
+        raise AssertionError((is_marked and result.final_message) or result.message)
     return result
 
 

@@ -11,7 +11,7 @@ from ._describe import cut_short, describe_case, describe_error, describe_value
 from ._diagnose import IN_PLACE, Advice, Attempt, advise
 from ._exercise import CourseExercise, WorkedCase
 from ._result import Result, not_attempted, not_yet
-from ._trial import Trial, try_case
+from ._trial import Trial, try_case, unfitted_advice
 from ._values import check_value
 from ._varied import MOST_MISSES, varied_cases
 
@@ -136,6 +136,8 @@ def _is_general(exercise: CourseExercise, answer: Answer, is_marked: bool) -> bo
 def _advice(wrong: Attempt) -> Advice:
     """The status is settled by now, so whatever goes wrong here costs only the advice."""
     shown = wrong.failed[0]
+    if unfitted := unfitted_advice(shown.got, shown.expected):
+        return Advice(unfitted)
     advice = Advice("")
     if shown.stopped in (None, Stop.TIME):
         with suppress(Exception):

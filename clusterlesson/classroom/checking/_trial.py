@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..runner import Answer, Outcome, Stop
+from ..runner import Answer, Opaque, Outcome, Stop
 from ._exercise import Case, CourseExercise
 
 
@@ -34,6 +34,21 @@ def is_right(exercise: CourseExercise, case: Case, expected: Any, got: Any) -> b
         return bool(exercise.same(got, expected))
     except Exception:  # an exercise's own rule need not foresee every kind of value
         return False
+
+
+def unfitted_advice(got: Any, expected: Any) -> str:
+    """As scikit-learn has it, a model is fitted if it has attributes whose names end in `_`."""
+
+    def fitted(value: Any) -> list[str]:
+        names = value.attributes if isinstance(value, Opaque) else ()
+        return sorted(name for name in names if name.endswith("_"))
+
+    if not (isinstance(got, Opaque) and fitted(expected)) or fitted(got):
+        return ""
+    return (
+        f"This has none of a fitted model's results, such as `{fitted(expected)[0]}`. "
+        "Give the model after calling its `fit`."
+    )
 
 
 def try_case(

@@ -14,7 +14,7 @@ from ._compare import same_value
 from ._describe import describe_value
 from ._exercise import CourseExercise
 from ._result import Result, not_attempted, not_yet
-from ._trial import is_right
+from ._trial import is_right, unfitted_advice
 
 _RIGHT = Result(True, "Passed: that is right.")
 _SEVERAL = Set | list | tuple | range | np.ndarray | pd.Series | pd.Index
@@ -45,7 +45,8 @@ def check_value(name: str, exercise: CourseExercise, answer: Any) -> Result:
 
 
 def _by_own_rule(name: str, exercise: CourseExercise, got: Any) -> Result:
-    if is_right(exercise, {}, from_json(to_json(exercise.reference)), got):
+    expected = from_json(to_json(exercise.reference))
+    if is_right(exercise, {}, expected, got):
         return _RIGHT
     alike = (
         partial(same_value, got)
@@ -53,7 +54,20 @@ def _by_own_rule(name: str, exercise: CourseExercise, got: Any) -> Result:
         else lambda like: is_right(exercise, {}, like, got)
     )
     advice = next((mistake.advice for mistake in exercise.mistakes if alike(mistake.like)), "")
+    advice = advice or unfitted_advice(got, expected) or _form_under_rule(exercise, got, expected)
     return not_yet(name, advice, f"You gave: {describe_value(got)}")
+
+
+def _form_under_rule(exercise: CourseExercise, got: Any, expected: Any) -> str:
+    """Only what the rule does not leave free: labels may be of any kind, and a test is unknown."""
+    got, right = _plain(got), _plain(expected)
+    if not _kind(got):
+        return ""
+    if exercise.tolerance or _kind(got) != _kind(right):
+        return _wrong_form(got, right)
+    if exercise.any_names and len(got) != len(right):
+        return f"The list should have {len(right)} entries."
+    return ""
 
 
 def _is_letter(value: Any) -> bool:

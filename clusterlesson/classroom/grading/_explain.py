@@ -7,35 +7,34 @@ from ..checking import NOT_GENERAL, STATUS_KEY, Result
 from ..copies import Cell, Key, Statement, checks_in
 from ..runner import Failure, Stop
 from ._marks import Mark, MarkedWork, printable
-from ._replay import MOST_SECONDS, Replay
+from ._replay import MOST_SECONDS, Replay, may_be_the_machines
 from ._submissions import Work
 
 _DOES_NOT_RUN = "The code of the answer does not run."
 _BLOCKED = "was blocked by confinement, which allows no network, other program or outside file"
-_LACKS_SOMETHING = {"ModuleNotFoundError", "ImportError", "FileNotFoundError"}
 _MOST_FAULTS = 3  # in a note; the later ones mostly follow from the first
 
 
 def explained(work: Work, key: Key, replays: Sequence[Replay], confined: bool) -> MarkedWork:
-    """A pass in either run counts. The words come from the one that is likelier the student's."""
+    """A pass in any run counts. The words come from the one that is likeliest the student's."""
+    marked = MarkedWork(work, key)
+    guessable = filter(replays[0].is_guessable, key.questions)
+    marked.cautions = [caution for name in guessable for caution in _cautions(name, replays)]
     if any(map(may_be_the_machines, replays[0].faults.values())):
         replays = replays[::-1]
-    marked = MarkedWork(work, key)
     notes: list[str] = []
     for name in key.questions:
         mark = _mark(name, key, replays)
         marked.marks[name] = Mark(mark.status, printable(mark.advice), printable(mark.message))
         results = [result for replay in replays for result in replay.counted(name)]
         notes += _notes_on_exercise(name, work, results, confined)
-        if mark.passed and replays[0].is_guessable(name) and any(map(_is_wrong, results)):
-            notes.append(f"{name} takes more than one value in the notebook, and one is right")
     if marked.count("passed") == len(marked.marks):
         notes += _notes_on_blocking(key, replays[0]) if confined else []
     else:
         notes[:0] = _notes_on_faults(key, replays[0], confined)
         if any(replay.is_cut_short for replay in replays):
             minutes = MOST_SECONDS // 60
-            notes.append(f"not run to its end, since it took over {minutes} minutes: read it")
+            notes.append(f"not run to its end, since it took over {minutes} minutes")
         bound = {name for s in [*key.imports, *work.statements] for name in s.binds}
         unanswered = [n for n, mark in marked.marks.items() if mark.status == "not attempted"]
         absent = [n for name in unanswered for n in sorted(key.questions[name].names - bound)]
@@ -43,11 +42,6 @@ def explained(work: Work, key: Key, replays: Sequence[Replay], confined: bool) -
             notes.append(f"not in this notebook: {', '.join(absent)}")
     marked.notes = list(map(printable, notes))
     return marked
-
-
-def may_be_the_machines(fault: Failure | Stop) -> bool:
-    """Whether it is an error that the notebook need not have had on its author's machine."""
-    return isinstance(fault, Failure) and (fault.is_refusal or fault.kind in _LACKS_SOMETHING)
 
 
 def describe_fault(statement: Statement, fault: Failure | Stop, confined: bool) -> str:
@@ -67,10 +61,25 @@ def _is_wrong(result: Result) -> bool:
     return result.status == "failed"
 
 
+def _cautions(name: str, replays: Sequence[Replay]) -> Iterator[str]:
+    """On a secret value. Only the first that a student gave can earn the mark with no caution."""
+    runs = [replay.results[name] for replay in replays if name in replay.results]
+    firsts = [result for run in runs for result in run.first]
+    if any(result for replay in replays for result in replay.counted(name)):
+        if not firsts[0]:
+            yield f"{name} has its mark, but a wrong value came before the right one"
+    elif any(result for run in runs for result in [*run.at_checks, *run.elsewhere]):
+        yield f"{name} has no mark, but was right at one point, between wrong values"
+    elif any(run.has_unjudged_checks for run in runs):
+        yield f"{name} has no mark, and was checked too many times for every value to be judged"
+
+
 def _mark(name: str, key: Key, replays: Sequence[Replay]) -> Mark:
     results = (result for replay in replays for result in replay.counted(name))
     if passed := next(filter(None, results), None):  # a result is true if it passed
         return Mark("passed", message=passed.message)
+    # A statement that was tried again at the very end may have given what the student never saw.
+    replays = sorted(replays, key=lambda replay: replay.results[name].is_late)
     zeros = [_zero(name, key, replay) for replay in replays]
     return next((mark for mark in zeros if mark.status == "failed"), zeros[0])
 

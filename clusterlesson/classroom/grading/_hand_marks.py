@@ -102,14 +102,16 @@ class HandMarks:
                 seen, status = _answer_digest(student, part), _answer_status(student, part)
                 mark = student.by_hand[part] = self._take(part, student, seen, status)
                 if mark.is_outdated:
-                    student.notes.append(f"the answer to {part} changed after it was marked")
+                    student.cautions.append(f"the answer to {part} changed after it was marked")
         for student in students:
             seen = _submission_digest(student)
             for name in self.exercises:
                 status = _check_status(student, name)
                 mark = student.reviews[name] = self._take(_part(name), student, seen, status)
                 if mark.is_outdated:
-                    student.notes.append(f"the submission changed after {name} was marked by hand")
+                    student.cautions.append(
+                        f"the submission changed after {name} was marked by hand"
+                    )
         if list(self.sheet.values) != before:
             content = io.BytesIO()
             self.book.save(content)

@@ -11,9 +11,9 @@ from ..checking import GRADING
 from ..copies import Key, cells_of, read_notebook
 from ..errors import ClassroomError
 from ..runner import Kernel, Sandbox, SetupError, Stop, files_in, why_unconfined
-from ._explain import describe_fault, explained, may_be_the_machines
+from ._explain import describe_fault, explained
 from ._marks import Mark, MarkedWork
-from ._replay import replays
+from ._replay import may_be_the_machines, replays
 from ._submissions import Work
 
 _NOT_MARKED = Mark("failed", message="This answer could not be marked.")
@@ -95,7 +95,7 @@ def _mark(work: Work, key: Key, caches: Mapping[Path, Path], confined: bool) -> 
     except (SetupError, OSError):
         raise
     except Exception as error:  # whatever one notebook does, the others get their marks
-        note = f"could not be marked ({type(error).__name__}): read it"
+        note = f"could not be marked ({type(error).__name__})"
         return MarkedWork(work, key, dict.fromkeys(key.questions, _NOT_MARKED), [note])
 
 

@@ -25,10 +25,13 @@ class Mark:
 
 @dataclass
 class MarkedWork:
+    """The student sees the `notes` too. The `cautions` are for the instructor alone."""
+
     work: Work
     key: Key
     marks: dict[str, Mark] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
 
     def count(self, status: str) -> int:
         return sum(mark.status == status for mark in self.marks.values())

@@ -31,10 +31,14 @@ class RosterRow:
 
 @dataclass
 class Matches:
-    """`doubts` says why a submission that might have had a row has none."""
+    """`doubts` says why a submission that might have had a row has none.
+
+    `in_doubt` are the rows that those submissions might have had.
+    """
 
     owners: dict[RosterRow, Submission] = field(default_factory=dict)
     doubts: dict[Submission, str] = field(default_factory=dict)
+    in_doubt: set[RosterRow] = field(default_factory=set)
     team_column: int | None = None  # among the details
 
 
@@ -48,6 +52,7 @@ def match(rows: Sequence[RosterRow], submissions: Sequence[Submission]) -> Match
         for one in submissions:
             if one.key in by_id and one not in claims:
                 matches.doubts[one] = f"{one.stated_name} has the id of {by_id[one.key]}"
+                matches.in_doubt.add(by_id[one.key])
     else:
         claims = {one: own for one, own in by_person.items() if not one.stated_name}
         teams = _teams(rows, column)
@@ -55,12 +60,14 @@ def match(rows: Sequence[RosterRow], submissions: Sequence[Submission]) -> Match
             members = teams.get(_team_name(one.stated_name), [])
             if len({row.details[column] for row in members}) > 1:
                 matches.doubts[one] = f"{one.name} fits the names of several teams"
+                matches.in_doubt.update(members)
             elif members:
                 claims[one] = members
     claimed = Counter(row for own in claims.values() for row in own)
     for one, own in claims.items():
         if shared := [row for row in own if claimed[row] > 1]:
             matches.doubts[one] = f"{one.name} is not the only submission for {shared[0]}"
+            matches.in_doubt.update(own)
         else:
             matches.owners |= dict.fromkeys(own, one)
     return matches

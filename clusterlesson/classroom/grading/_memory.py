@@ -53,12 +53,14 @@ class Memory:
         name = self._name(work, key)
         if name not in self._before:
             return None
-        marks, notes = self._now[name] = self._before[name]
-        return MarkedWork(work, key, {n: Mark(*mark) for n, mark in marks.items()}, list(notes))
+        fields, notes, cautions = self._now[name] = self._before[name]
+        marks = {exercise: Mark(*mark) for exercise, mark in fields.items()}
+        return MarkedWork(work, key, marks, list(notes), list(cautions))
 
     def add(self, marked: MarkedWork) -> None:
         marks = {name: astuple(mark) for name, mark in marked.marks.items()}
-        self._now[self._name(marked.work, marked.key)] = [marks, list(marked.notes)]
+        entry = [marks, list(marked.notes), list(marked.cautions)]
+        self._now[self._name(marked.work, marked.key)] = entry
 
     def save(self, is_complete: bool) -> None:
         """After an interruption, what was not reached is kept too."""

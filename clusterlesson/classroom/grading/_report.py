@@ -13,6 +13,7 @@ from ..course import Course
 from ..errors import ClassroomError
 from ..files import can_write, digest, is_replaceable, require_replaceable
 from ._files import REPORT_RECORD
+from ._marks import Mark
 from ._mistakes import Tally, chart
 from ._platforms import feedback_zip
 from ._result import HandMark, Student
@@ -102,7 +103,7 @@ class Report:
             self.chart: chart(tallies, self.course.finish_figure),
         }
         files |= {self._feedback(student.name): text for student, text in texts.items()}
-        noted = sum(bool(student.notes or student.doubt) for student in students)
+        noted = sum(bool(student.remarks) for student in students)
         lines = [
             f"Marks: {self.table} ({len(students)} rows, {noted} with a note to read)",
             f"Feedback for each student: {self.folder / 'feedback'}",
@@ -171,8 +172,7 @@ def _table(students: Sequence[Student], names: Sequence[str], parts: Iterable[st
     writer.writerow(map(_as_text, header))
     for student in students:
         points = [student.exercise_points.get(name, 0) for name in names]
-        notes = filter(None, [*student.notes, student.doubt])
-        row = [student.name, *map(_number, [*points, student.total]), "; ".join(notes)]
+        row = [student.name, *map(_number, [*points, student.total]), "; ".join(student.remarks)]
         if has_ids:
             late = {True: "yes", False: "no", None: ""}[student.submission.late]
             row += [student.submission.id, late]
@@ -210,11 +210,14 @@ def _feedback(student: Student, keys: Sequence[Key]) -> bytes:
 
 
 def _exercise_feedback(student: Student, key: Key, name: str) -> str:
-    score = f"{student.exercise_points.get(name, 0):g} of {key.exercises[name].points:g}"
-    message = student.marks[name].message if name in student.marks else ""
-    if name in student.overruled:
-        checked = student.checked_points.get(name, 0)
-        message = f"Marked by hand, in place of the automatic check's {checked:g}.\n{message}"
+    points, most = student.exercise_points.get(name, 0), key.exercises[name].points
+    score = f"{points:g} of {most:g}"
+    mark = student.marks.get(name, Mark("not attempted", message=""))
+    message = mark.message
+    if name in student.overruled:  # the check's verdict no longer holds, though its advice may
+        message = "Marked by hand."
+        if mark.advice and points < most:
+            message += f" The automatic check's advice: {mark.advice}"
     words = "\n\n".join(filter(None, [student.reviews[name].comment, message.rstrip()]))
     return f"{_heading(f'{key.titles[name]}: {score}', '-')}\n{words}"
 

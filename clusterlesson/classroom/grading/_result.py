@@ -38,10 +38,12 @@ class Student:
     """`marked` are the notebooks that count. `answers` has every version of each written part.
 
     The workbook's rows are in `by_hand` for the written parts, and `reviews` for the exercises.
+    The student sees the `notes` too. The `cautions` and the `doubt` are for the instructor alone.
     """
 
     submission: Submission
     notes: list[str]
+    cautions: list[str] = field(default_factory=list)
     marked: list[MarkedWork] = field(default_factory=list)
     answers: dict[str, list[Writing]] = field(default_factory=dict)
     by_hand: dict[str, HandMark] = field(default_factory=dict)
@@ -52,6 +54,11 @@ class Student:
     @property
     def name(self) -> str:
         return self.submission.name
+
+    @property
+    def remarks(self) -> list[str]:
+        """All that the instructor should read."""
+        return [*self.notes, *self.cautions, *filter(None, [self.doubt])]
 
     @property
     def marks(self) -> dict[str, Mark]:
@@ -109,6 +116,7 @@ def student_result(
             student.marked.append(copies[0])
             which = f"{key.name}: " if len(results) > len(copies) else ""
             student.notes += [which + note for note in _notes_on(copies)]
+            student.cautions += [which + caution for caution in _cautions_on(copies)]
             if any(key.written for key in keys):
                 _gather_writing(student, copies)
     if results:  # their other notebooks may hold written answers
@@ -194,9 +202,16 @@ def _notes_on(copies: Sequence[MarkedWork]) -> list[str]:
     notes = list(counted.notes)
     if len(copies) > 1:
         notes.append(f"of {len(copies)} copies, {counted.work.name} counts")
+    return notes
+
+
+def _cautions_on(copies: Sequence[MarkedWork]) -> list[str]:
+    counted = copies[0]
+    cautions = list(counted.cautions)
     best = max((copy for copy in copies if not _holds_solutions(copy)), key=_score, default=counted)
     if _score(best) > _score(counted):
-        notes.append(f"the earlier {best.work.name} scores {_score(best) - _score(counted):g} more")
+        more = _score(best) - _score(counted)
+        cautions.append(f"the earlier {best.work.name} scores {more:g} more")
     if _holds_solutions(counted):
-        notes.append("has the `# BEGIN SOLUTION` lines of a copy with solutions")
-    return notes
+        cautions.append("has the `# BEGIN SOLUTION` lines of a copy with solutions")
+    return cautions

@@ -100,8 +100,11 @@ class Roster:
     def join(self, students: Sequence[Student]) -> None:
         """Find each student's rows, and note on the student what those tell."""
         self.matches = match(self.people, [student.submission for student in students])
+        placed = set(self.matches.owners.values())
         for student in students:
-            student.doubt = self.matches.doubts.get(student.submission, "")
+            if student.submission not in placed:
+                absent = f"not in {self.path.name}"
+                student.doubt = self.matches.doubts.get(student.submission, absent)
         # Moodle's export does not say who was late. Its worksheet does, if it is in English.
         if self.platform == "Moodle" and {"Identifier", "Status"} <= set(self.header):
             for row, submission in self.matches.owners.items():
@@ -117,6 +120,8 @@ class Roster:
         new_marks = {}
         for row in self.people:
             student, before = owners.get(row), row.cells[self.column]
+            if student is None and row in self.matches.in_doubt:
+                continue  # it is listed below, with its submission
             if reason := _why_left(student, before):
                 listed[f"Not filled in, {reason}"].append(str(row))
             elif student:
@@ -130,9 +135,9 @@ class Roster:
                     change = f"{row}, from {before} to {new_marks[row]}"
                     listed["Uploading will change a mark"].append(change)
         for student in students:
-            if student.doubt:
+            if student.submission in self.matches.doubts:
                 listed[_IN_DOUBT.format(self.path.name)].append(student.doubt)
-            elif student not in owners.values():
+            elif student.doubt:
                 listed[f"Not filled in, handed in, but not in {self.path.name}"].append(
                     student.name
                 )

@@ -1,5 +1,6 @@
 """Find each student's work in a folder or a zip, and read it without changing it."""
 
+import codecs
 import hashlib
 import json
 import os
@@ -20,6 +21,8 @@ from ._platforms import Owner, named_owners, receipt_comment, receipt_owner, typ
 from ._saving import DISK_IS_FULL
 
 _CODE_OR_DATA = re.compile(r"\.(pyc?|[ct]sv|json|np[yz]|pkl|parquet|toml|ya?ml)$", re.IGNORECASE)
+_PLAIN_TEXT = {".txt", ".md"}
+_MOST_TEXT = 20_000  # bytes of such a file that are shown: a long essay, but not a data set
 _LONGEST_NAME = 150  # bytes, since it also names a file of feedback
 _Owned = list[tuple[Owner, File]]
 
@@ -55,6 +58,7 @@ class Submission:
     typed: list[tuple[str, str]] = field(default_factory=list)  # a media type, and text
     comments: list[str] = field(default_factory=list)  # typed beside the submission
     others: dict[str, str] = field(default_factory=dict)  # unmarked files, and their fingerprints
+    texts: dict[str, str] = field(default_factory=dict)  # what those say that are plain text
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -218,6 +222,8 @@ def _read(own: _Owned, allowance: Allowance, folder: Path) -> Submission:
                     _read_receipt(content, submission)
             else:
                 submission.others.setdefault(str(path), hashlib.sha256(content).hexdigest())
+                if path.suffix.lower() in _PLAIN_TEXT:
+                    submission.texts.setdefault(str(path), _opening_of(content))
                 try:
                     _copy(content, home / path, from_platform=bool(best.id))
                 except OSError as error:
@@ -233,6 +239,17 @@ def _read(own: _Owned, allowance: Allowance, folder: Path) -> Submission:
     submission.typed = [entry for entry in dict.fromkeys(submission.typed) if entry[1].strip()]
     submission.notes = [*allowance.notes, *(work.fault for work in submission.works if work.fault)]
     return submission
+
+
+def _opening_of(content: bytes) -> str:
+    """Notepad saves as UTF-8, as UTF-16 with a mark, or in Windows' own encoding."""
+    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    decoder = codecs.getincrementaldecoder("utf-16" if is_wide else "utf-8-sig")()
+    try:
+        text = decoder.decode(content[:_MOST_TEXT])
+    except UnicodeError:
+        text = content[:_MOST_TEXT].decode("cp1252", "replace")
+    return text if len(content) <= _MOST_TEXT else f"{text}\n... (cut short: open the file)"
 
 
 def _read_receipt(receipt: bytes, submission: Submission) -> None:

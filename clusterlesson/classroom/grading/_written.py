@@ -39,7 +39,7 @@ def answers_page(keys: Sequence[Key], students: Sequence[Student]) -> bytes:
         lines.append(f"<aside>{cells_html(questions[name], None)}</aside>")
         for student in students:
             if name in student.answers:
-                lines += [_name(student, name), *_versions(student, name)]
+                lines += [_name(student, name), *_versions(student, name), *_see_also(student)]
         if silent := [student for student in students if name not in student.answers]:
             lines.append(tag("h3", "No answer here"))
             lines += [_where_to_look(student, list(parts)) for student in silent]
@@ -65,7 +65,20 @@ def _where_to_look(student: Student, parts: Sequence[str]) -> str:
     places += [ELSEWHERE] if student.wrote_elsewhere else []
     links = [tag(f'a href="#{_anchor(student, place)}"', place) for place in places]
     advice = f"look in {'; '.join(links)}" if links else "no words were found"
-    return f"<p>{html.escape(student.name)}: {advice}</p>"
+    files = f" ({', '.join(student.unread)})" if student.unread else ""
+    return f"<p>{html.escape(student.name)}: {advice}{html.escape(files)}</p>"
+
+
+def _see_also(student: Student) -> Iterator[str]:
+    """An answer in its place may only say where the real one is."""
+    places = list(student.unread)
+    if student.submission.typed or student.submission.comments:
+        places.append("what they typed into the platform")
+    if ELSEWHERE in student.answers:
+        places.append("their words elsewhere in the notebook")
+    if places:
+        link = tag(f'a href="#{_anchor(student, ELSEWHERE)}"', ", ".join(places))
+        yield f"<p>See also {link}.</p>"
 
 
 def _versions(student: Student, part: str) -> Iterator[str]:
@@ -87,8 +100,11 @@ def _beside(student: Student) -> Iterator[str]:
     for kind, text in [*submission.typed, *(("text/plain", c) for c in submission.comments)]:
         yield tag("h5", "Typed into the platform")
         yield _boxed(cells_html([Cell("code", "", "", [], [{"data": {kind: text}}])], None))
-    if student.unread:
-        yield tag("p", f"Open from their submission: {', '.join(student.unread)}")
+    for name in student.unread:
+        if name in submission.texts:
+            yield tag("h5", f"In {name}") + _boxed(tag("pre", submission.texts[name]))
+    if unshown := [name for name in student.unread if name not in submission.texts]:
+        yield tag("p", f"Open from their submission: {', '.join(unshown)}")
     for note in submission.notes:
         yield tag("p", f"Not shown here: {note}")
 

@@ -4,7 +4,7 @@ An answer is judged in a child of its own, as `check` judges it. So nothing that
 there, and no case that it is given, can reach the notebook or another answer.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -74,8 +74,9 @@ class Kernel:
             self._ask("end_cell")
             self._history.append(("end_cell",))
 
-    def restart(self) -> None:
-        """Forget all that was run. A sandbox's folder is made afresh too."""
+    def restart(self, found_by_name: Sequence[Path] = ()) -> None:
+        """Forget all that was run. The sandbox is made afresh, with these `found_by_name`."""
+        self._sandbox = replace(self._sandbox, found_by_name=found_by_name)
         self._history.clear()
         self._close()
 

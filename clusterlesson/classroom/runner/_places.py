@@ -42,7 +42,8 @@ class Sandbox:
     """A scratch folder for someone else's code, with only these environment `variables`.
 
     `files` says what to copy to each place in it. If `confined`, the code can read little else but
-    `readable` and the Python environment, less its `private` folders.
+    `readable` and the Python environment, less its `private` folders. The files at the places
+    `found_by_name` can be read by any path that ends in their name.
     """
 
     confined: bool
@@ -50,6 +51,7 @@ class Sandbox:
     variables: Mapping[str, str] = field(default_factory=dict)
     readable: Sequence[Path] = ()
     private: Sequence[str] = ()
+    found_by_name: Sequence[Path] = ()
 
     def set_up(self, scratch: Path) -> list[Request]:
         """Fill the folder. Returns the requests that put a child in it."""
@@ -63,4 +65,7 @@ class Sandbox:
         homes = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(scratch))
         enter = ("enter", scratch, [str(scratch)], bare_environment() | homes | {**self.variables})
         confine = ("confine", scratch, self.readable, self.private)
-        return [confine, enter] if self.confined else [enter]
+        requests: list[Request] = [confine, enter] if self.confined else [enter]
+        if self.found_by_name:
+            requests.append(("find_by_name", self.found_by_name))
+        return requests

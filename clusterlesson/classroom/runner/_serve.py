@@ -30,6 +30,7 @@ import psutil
 from ._baseline import Baseline
 from ._child import MOST_REPLY_BYTES
 from ._code import OwnCode, is_stub
+from ._moved import find_by_name
 from ._opened import FileWatch
 from ._pack import Shelf, keep
 from ._plain import Opaque, to_json
@@ -170,6 +171,9 @@ class Session:
         os.environ.clear()
         os.environ.update(environment)
         tempfile.tempdir = None
+
+    def find_by_name(self, places: list[Path]) -> None:
+        find_by_name(places)
 
     def unpack(self, packed: bytes) -> Outcome:
         outcome = self._attempt(pickle.loads, packed)

@@ -110,3 +110,34 @@ def test_renaming_is_having_the_same_pairs_together():
 def test_the_message_says_how_results_are_compared():
     register("mine", Exercise(reference=abs, cases=[{"x": -2}], tolerance=0.5))
     assert "Expected, to within 0.5: 2" in check("mine", lambda x: 7).message
+
+
+@pytest.mark.parametrize(
+    ("settings", "answer", "advice"),
+    [
+        ("reference=1.414, tolerance=0.01", "'1.41'", "one number, with no quotes"),
+        ("reference=[1.0, 2.0], tolerance=0.01", "['1', '2']", "Each entry should be one number"),
+        ("reference=3, test=lambda k: k > 2", "'3'", "one number, with no quotes"),
+        ("reference=[0, 0, 1], any_names=True", "['a', 'b']", "should have 3 entries"),
+        ("reference=[0, 0, 1], any_names=True", "['a', 'b', 'b']", ""),
+        ("reference=fit(**ROWS[0]), test=lambda m: m.inertia_ < 2", "KMeans(2)", "its `fit`"),
+        ("reference=fit(**ROWS[0]), test=lambda m: m.inertia_ < 2", "fit(np.eye(3) * 9)", ""),
+        ("cases=ROWS, reference=fit, test=lambda m: m.n_iter_", "lambda X: KMeans(2)", "its `fit`"),
+    ],
+)
+def test_an_answer_of_the_wrong_form_is_told_so_under_any_rule(settings, answer, advice, notebook):
+    names = notebook(OPENING, f"register('mine', Exercise({settings}))", f"answer = {answer}")
+    result = check("mine", names["answer"])
+    assert result.status == "failed"
+    assert advice in result.advice if advice else not result.advice
+
+
+@pytest.mark.parametrize(
+    ("stage", "opening"), [("autograde", "Not right"), ("validate", "Not yet")]
+)
+def test_nbgraders_feedback_offers_no_hint_once_it_is_too_late(stage, opening, monkeypatch):
+    register("mine", Exercise(reference=3))
+    monkeypatch.setenv("NBGRADER_EXECUTION", stage)
+    with pytest.raises(AssertionError, match=opening) as raised:
+        check("mine", 4)
+    assert ("hint(" in str(raised.value)) == (stage == "validate")

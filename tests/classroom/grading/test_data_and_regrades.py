@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from clusterlesson.classroom.copies import _homework
 from clusterlesson.classroom.grading import _marking, _report
 from clusterlesson.classroom.runner import why_unconfined
+from clusterlesson.classroom.runner._moved import namesake
 from clusterlesson.cli import main
 
 FILES = {
@@ -77,6 +78,33 @@ def test_students_get_what_their_cells_read_or_name_and_nothing_else(capsys):
     Path("out/extra.txt").write_text("changed", encoding="utf-8")
     assert main(["handout", "homework.ipynb", "--out", "out"]) == 1
     assert "extra.txt, so it is left alone" in capsys.readouterr().err
+
+
+def test_the_homeworks_data_is_found_by_any_path_that_ends_in_its_name():
+    reads = {
+        "colab": "import google.colab\nn = open('/content/drive/MyDrive/extra.txt').read()",
+        "windows": r"import pandas; n = pandas.read_csv(r'C:\\Me\\Extra.TXT').columns[0]",
+        "numpy": "import numpy; n = numpy.loadtxt('data/extra.txt')",
+        "own cache": "if not os.path.exists('data/shop/shop.txt'): n = 8",
+        "private": "n = int(open('data/hidden.txt').read()) - shop",
+    }
+    for student, read in reads.items():
+        hand_in(student, f"{read}\ntotal = shop + int(n)")
+    assert totals() == dict.fromkeys(reads, "1") | {"private": "0"}
+
+
+def test_folders_tell_apart_data_files_of_one_name():
+    places = [Path("train/x.csv"), Path("test/x.csv")]
+    assert namesake(r"C:\week\test\x.csv", places) == places[1]
+    assert namesake("x.csv", places) is None
+
+
+def test_a_caution_reaches_the_instructor_on_every_run_and_never_the_student():
+    hand_in("ann", f"check('total', 0)\n{RIGHT}")
+    for _ in range(2):
+        assert totals() == {"ann": "1"}
+        assert "a wrong value" in Path("grades.csv").read_text("utf-8")
+        assert "wrong" not in Path("grades-report/feedback/ann.txt").read_text("utf-8")
 
 
 def test_a_regrade_runs_only_what_has_changed(monkeypatch):

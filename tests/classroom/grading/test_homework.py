@@ -236,6 +236,16 @@ def test_an_answer_in_a_file_of_its_own_is_not_given_zero(name):
     assert name in page().text
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_text_file_is_shown_and_linked_from_the_answer_that_points_to_it(encoding):
+    essay = "Voilà: k<n and n>k"
+    assert grade({"ann/hw.ipynb": work(why="See file."), "ann/a.txt": essay.encode(encoding)}) == 0
+    soup = page()
+    link = soup.find(string="See file.").find_next("a")
+    assert link.text == "a.txt"
+    assert soup.find(id=link["href"][1:]).find_next("section").text == essay
+
+
 def test_marks_given_by_hand_join_the_total_and_outlive_regrades(capsys):
     files = {f"{name}.ipynb": work(why=f"By {name}.") for name in ("007", "=1+1", "李雷")}
     assert grade(files) == 0
@@ -372,7 +382,8 @@ def test_marks_and_feedback_go_back_to_canvas(capsys):
     assert upload.read_bytes() == CANVAS_UPLOAD('"Lee, Ann",101,007,A,7\r\n').encode()
     assert table("id", "late", "total")["leeann (102)"] == ["102", "yes", "1"]
     feedback = uploaded_feedback()
-    assert feedback.keys() == files.keys() - {"poedi_105_9004_hw.ipynb"}
+    assert feedback.keys() == files.keys() - {"poedi_105_9004_hw.ipynb", "newkid_999_9005_hw.ipynb"}
+    assert table("note")["newkid"] == ["not in book.csv"]
     (cell,) = nbformat.reads(feedback["leeann_101_9001_hw.ipynb"].decode(), 4).cells
     assert "3.5 of 6" in cell.source and "\n    <b>Nearly</b>" in cell.source
     assert zipfile.is_zipfile(io.BytesIO(feedback["leeann_LATE_102_9002_hw.zip"]))
@@ -461,11 +472,14 @@ def test_a_moodle_team_shares_its_mark_whatever_its_number(capsys):
     ).format
     Path("sheet.csv").write_text(sheet("", "") + "Teilnehmer/in5,Ed,,Blau,,6\n", "utf-8")
     folders = {"Rot_2": work(), "Ramp;D 2_5": work(1), "Standardgruppe": work()}
+    folders["Geister_4"] = work()
     files = {f"{name}_assignsubmission_file/hw.ipynb": file for name, file in folders.items()}
     assert grade(files, "--roster", "sheet.csv") == 0
     assert upload() == sheet(1, 0)
     assert 'by the column "Gruppe"' in capsys.readouterr().out
     assert "Rot_2_assignsubmission_file/feedback.txt" in uploaded_feedback()
+    assert table("note")["Geister"] == ["not in sheet.csv"]
+    assert not any("Geister" in name for name in uploaded_feedback())
 
 
 @pytest.mark.parametrize(
@@ -494,7 +508,8 @@ def test_neither_mark_nor_feedback_goes_to_a_row_with_another_name(capsys, book,
     assert grade(files, "--roster", "book.csv") == 0
     assert "Anna" not in upload() and not Path("grades-report/upload-feedback.zip").exists()
     ((note,),) = table("note").values()
-    assert "has the id of" in note and note in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "has the id of" in note and note in printed and "no submission" not in printed
     Path("book.csv").write_text(book.replace("Anna", "Ann"), "utf-8")
     assert grade(files, "--roster", "book.csv") == 0
     assert "Ann" in upload() and list(table("note").values()) == [[""]]
@@ -609,7 +624,8 @@ def test_an_overruled_mark_goes_everywhere_and_outlives_regrades(capsys, has_wri
     feedback = {p.stem: p.read_text("utf-8") for p in Path("grades-report/feedback").iterdir()}
     assert "(read_heatmap): 0.5 of 1\n" in feedback["ann"] and "Right method." in feedback["ann"]
     assert "Marked by hand" in feedback["bo"] and "Marked by hand" not in feedback["cy"]
-    assert "Count again." in feedback["cy"]
+    assert "Count again." in feedback["cy"] and Mark("").message in feedback["cy"]
+    assert Mark("").message not in feedback["ann"] + feedback["bo"]  # the check's own verdict
 
     files["ann.ipynb"] = resubmitted
     for _ in range(2):

@@ -176,14 +176,51 @@ def test_a_saved_pass_that_earns_nothing_is_noted():
     assert 'class_recalls shows "Passed" in the saved notebook' in marked.notes[0]
 
 
-def test_a_secret_value_cannot_be_had_by_trying_every_option():
+@pytest.fixture
+def letter_key(monkeypatch):
+    monkeypatch.setattr(_catalogue, "_registered", {})
     register("letter", Exercise(reference="c"))
-    key = key_for("letter", opening=f"{IMPORTS}\n{seal(COURSE.checks, hidden=True)}")
-    tries = [f"letter = {option!r}\ncheck('letter', letter)" for option in "abcd"]
-    assert mark(*tries, key=key).count("passed") == 0
-    reused = mark(tries[2], "letter = 'z'", key=key)
-    assert reused.count("passed") == 1
-    assert "takes more than one value" in reused.notes[0]
+    return key_for("letter", opening=f"{IMPORTS}\n{seal(COURSE.checks, hidden=True)}")
+
+
+ASK = "check('letter', letter)"
+tried = f"letter = {{!r}}\n{ASK}".format
+looped = f"for letter in {{!r}}: {ASK}".format
+
+
+@pytest.mark.parametrize(
+    ("sources", "passes", "caution"),
+    [
+        ([tried("c"), "letter = 'z'"], True, ""),
+        ([tried("c"), "letter = 'z'", ASK], True, ""),
+        (["letter = ...", "letter = 'c'", "for letter in 'yz': pass"], True, ""),
+        (["letter = 'a'", tried("c")], True, ""),
+        (["letter = 'z'"], False, ""),
+        ([tried("a"), "letter = 'c'"], True, "a wrong value came before"),
+        ([looped("z" * 12 + "c"), "letter = None"], True, "a wrong value came before"),
+        (["letter = 'a'", "import absent; letter = 'c'", ASK], True, "a wrong value came before"),
+        ([*map(tried, "abcd")], False, "right at one point"),
+        ([looped("abcd")], False, "right at one point"),
+        (["letter = 'a'", "letter = 'c'", "letter = 'd'"], False, "right at one point"),
+        ([looped("z" * 12 + "cd")], False, "too many times"),
+    ],
+    ids=range(12),
+)
+def test_only_a_secret_values_first_try_passes_in_silence(sources, passes, caution, letter_key):
+    marked = mark(*sources, key=letter_key)
+    assert marked.marks["letter"].passed == passes
+    assert [caution in one for one in marked.cautions] == [True] * bool(caution)
+    assert marked.notes == []
+
+
+def test_a_value_keeps_its_mark_if_its_check_is_deleted_and_its_name_reused():
+    assert mark("read_heatmap = 28", "read_heatmap = 3").marks["read_heatmap"].passed
+
+
+@pytest.mark.parametrize(("n", "words"), [(28, "Passed"), (1000, "You gave: 1000")])
+def test_a_cell_above_what_it_needs_sees_that_as_it_was_first_defined(n, words):
+    marks = mark("read_heatmap = M", "M = N", f"N = {n}", "N = 5").marks
+    assert words in marks["read_heatmap"].message
 
 
 def test_a_fault_of_the_machine_stops_the_run(monkeypatch):
