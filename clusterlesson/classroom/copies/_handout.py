@@ -61,7 +61,7 @@ def handout(
             print(f"The points in {path.name}:", *_summary(key) or ["none"], sep="\n  ")
         if key.private_files:
             kept = ", ".join(key.private_files)
-            print(f"Not handed out, since no cell that students see reads or names it: {kept}")
+            print(f"Not handed out, since only your solutions or `register` use it: {kept}")
     print(*exported, sep="\n", end="\n" if exported else "")
     return 0
 

@@ -64,9 +64,13 @@ def _is_wrong(result: Result) -> bool:
 def _cautions(name: str, replays: Sequence[Replay]) -> Iterator[str]:
     """On a secret value. Only the first that a student gave can earn the mark with no caution."""
     runs = [replay.results[name] for replay in replays if name in replay.results]
-    firsts = [result for run in runs for result in run.first]
     if any(result for replay in replays for result in replay.counted(name)):
-        if not firsts[0]:
+        earliest = next(run for run in runs if run.first)
+        if any(earliest.first):
+            return
+        if earliest.is_late:
+            yield f"{name} has its mark, but its value depends on the order in which cells are run"
+        else:
             yield f"{name} has its mark, but a wrong value came before the right one"
     elif any(result for run in runs for result in [*run.at_checks, *run.elsewhere]):
         yield f"{name} has no mark, but was right at one point, between wrong values"

@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from numpy.lib.npyio import DataSource
+
 
 def find_by_name(places: Sequence[Path]) -> None:
     """From now on, a file that cannot be read is the one of that name among these."""
@@ -23,13 +25,19 @@ def find_by_name(places: Sequence[Path]) -> None:
                 mode = arguments[0] if arguments else options.get("mode", "r")
                 is_reading = set(mode) <= set("rbt") and not isinstance(file, int)
                 if is_reading and (place := namesake(os.fsdecode(file), places)):
-                    return function(folder / place, *arguments, **options)
+                    return function(str(folder / place), *arguments, **options)
                 raise
 
         return attempt
 
     builtins.open = io.open = with_second_try(io.open)
-    os.stat = with_second_try(os.stat)  # NumPy, for one, asks whether a file exists
+    os.stat = with_second_try(os.stat)  # a reader may first ask whether the file exists
+    numpys_open = DataSource.open  # behind `loadtxt`; it holds Python's `open` as that was before
+
+    def open_for_numpy(source: DataSource, *arguments: Any, **options: Any) -> Any:
+        return with_second_try(functools.partial(numpys_open, source))(*arguments, **options)
+
+    DataSource.open = open_for_numpy  # type: ignore[method-assign,assignment]
 
 
 def namesake(path: str, places: Sequence[Path]) -> Path | None:

@@ -199,12 +199,13 @@ looped = f"for letter in {{!r}}: {ASK}".format
         ([tried("a"), "letter = 'c'"], True, "a wrong value came before"),
         ([looped("z" * 12 + "c"), "letter = None"], True, "a wrong value came before"),
         (["letter = 'a'", "import absent; letter = 'c'", ASK], True, "a wrong value came before"),
+        (["letter = L", "L = 'c'", "L = 'a'"], True, "depends on the order"),
         ([*map(tried, "abcd")], False, "right at one point"),
         ([looped("abcd")], False, "right at one point"),
         (["letter = 'a'", "letter = 'c'", "letter = 'd'"], False, "right at one point"),
         ([looped("z" * 12 + "cd")], False, "too many times"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_only_a_secret_values_first_try_passes_in_silence(sources, passes, caution, letter_key):
     marked = mark(*sources, key=letter_key)
