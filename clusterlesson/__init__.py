@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .readers import read_corpus, read_table, write_clusters
     from .spherical import SphericalKMeans
     from .text import make_embedder, make_lsi, top_terms
-    from .valleys import Separation, separation
+    from .valleys import Separation, ValleyClustering, separation
 
 __version__ = "2.0.0"
 
@@ -29,6 +29,7 @@ __all__ = [
     "Separation",
     "SphericalKMeans",
     "Table",
+    "ValleyClustering",
     "clustering_accuracy",
     "compare",
     "describe_clusters",
@@ -55,7 +56,7 @@ _HOMES = {
     "readers": "read_corpus read_table write_clusters",
     "spherical": "SphericalKMeans",
     "text": "make_embedder make_lsi top_terms",
-    "valleys": "Separation separation",
+    "valleys": "Separation ValleyClustering separation",
 }
 _MODULES = (
     "coclust",

@@ -101,10 +101,13 @@ class Method:
     def separation(self, groups: Any, seed: int) -> Separation | None:
         """None where the test cannot be made, as on affinities or rows with gaps."""
         try:
-            return valleys_of(self.steps, self.X, self.codes, groups=groups, random_state=seed)
+            found = valleys_of(self.steps, self.X, self.codes, groups=groups, random_state=seed)
         except (TypeError, ValueError) as error:
             self.gaps.append(f"{self.name!r} has no test for valleys. {_first_line(error)}")
             return None
+        if not found.tested:
+            self.gaps.append(f"{self.name!r}: {found.verdict}")
+        return found if found.tested else None
 
     def stability(self) -> pd.Series:
         """A failed refit scores 0. If all of them failed, nothing was measured."""

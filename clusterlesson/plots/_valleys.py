@@ -53,10 +53,11 @@ def _draw(ax: Axes, valley: Valley, fill: str | tuple[float, float, float]) -> N
         ax.text(0.5, 0.5, "too few rows on the line", ha="center", transform=ax.transAxes)
         return
     if valley.bent:
-        ax.text(0.5, 0.92, "only a bend: rows go round", ha="center", transform=ax.transAxes)
+        ax.text(0.5, 0.92, "the line follows a bend", ha="center", transform=ax.transAxes)
         ax.margins(y=0.2)
-    n_bars = int(np.clip(1.5 * np.sqrt(len(valley.places) * valley.weight), 12, 40))
+    n_bars = int(np.clip(1.5 * np.sqrt(len(valley.places)), 12, 40))
     counts, edges = np.histogram(valley.places, n_bars, (-1, 2))
-    ax.stairs(counts * valley.weight, edges, fill=True, color=fill)
-    per_bar = valley.heights * (edges[1] - edges[0])
+    ax.stairs(counts, edges, fill=True, color=fill)
+    heights = np.histogram(valley.places, valley.edges)[0] / np.diff(valley.edges)
+    per_bar = heights * (edges[1] - edges[0])
     ax.stairs(per_bar, valley.edges, baseline=None, color=HIGHLIGHT, lw=2.5)

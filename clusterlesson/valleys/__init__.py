@@ -1,12 +1,12 @@
-"""Test whether clusters are separated by valleys, or are cuts through one cloud."""
+"""Find the groups that valleys separate, and test whether clusters are such groups."""
 
-from ._groups import FEWEST_ROWS as FEWEST_ROWS
-from ._groups import count_groups as count_groups
+from ._estimator import ValleyClustering
 from ._line import Valley as Valley
+from ._pieces import FEWEST_ROWS as FEWEST_ROWS
 from ._sample import checked_rows as checked_rows
-from ._sample import sample_of as sample_of
+from ._search import LADDER as LADDER
 from ._separation import Separation, separation
 from ._separation import find_valleys as find_valleys
 from ._separation import valleys_of as valleys_of
 
-__all__ = ["Separation", "separation"]
+__all__ = ["Separation", "ValleyClustering", "separation"]

@@ -1,80 +1,84 @@
-"""From the p-values of pairs to groups: clusters that no valley parts are one group."""
+"""From the tests of pairs to groups: pieces that no valley parts belong to one group."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from ._line import Lines, Valley
-
-LEVEL = 0.05  # a pair is separated if its p-value is lower
-FEWEST_ROWS = 4  # fewer cannot show a valley, and must not act as a bridge over one
-_FIRST_LEVEL = 0.02  # searching many values of K raises the false alarms to about LEVEL
+from ._graph import Graph, Pair
+from ._hills import Hills
+from ._line import LEVEL, Lines, Valley
 
 
-class Count(NamedTuple):
-    """Whether a clustering shows that there are groups at all, and how many if there are."""
+class Joined(NamedTuple):
+    """Each piece's group, and the valleys that were tested, with the allowance in their p."""
 
-    divided: bool = False
-    groups: int = 1
-
-
-def large_clusters(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The codes that have enough rows, and each row's position among them, or -1."""
-    large = np.flatnonzero(np.bincount(codes[codes >= 0]) >= FEWEST_ROWS)
-    return large, np.where(np.isin(codes, large), np.searchsorted(large, codes), -1)
+    groups: np.ndarray
+    valleys: dict[Pair, Valley]
 
 
-def groups_left(joined: np.ndarray) -> int:
-    """How many groups remain, given a square table of which clusters are joined."""
-    return int(connected_components(joined, directed=False)[0])
+def join(
+    graph: Graph,
+    pieces: np.ndarray,
+    n_rows: float,
+    clusters: np.ndarray | None = None,
+    hills: Hills | None = None,
+) -> Joined:
+    """Join the neighbouring pieces that have no valley between them.
 
+    At first each piece is a group. Given each piece's cluster, each of the `clusters` is one, and
+    all the neighbours between two clusters are tested. Pieces on different `hills` are apart.
 
-def count_groups(
-    X: np.ndarray, codes: np.ndarray, rng: np.random.Generator, tries: int = 1
-) -> Count:
-    """What one clustering supports, in a search of many. It may be the best of some `tries`."""
-    large, codes = large_clusters(codes)
-    k = len(large)
-    if k < 2:
-        return Count()
-    lines = Lines(X, codes, rng)
-    p, levels, group = np.zeros((k, k)), np.ones((k, k)), np.arange(k)
-    for a, b in lines.neighbours():
-        if group[a] != group[b]:  # a pair that is joined by way of others needs no test
-            valley = lines.valley(a, b)
-            levels[a, b] = _level(valley)
-            p[a, b] = valley.p * tries if levels[a, b] else 1
-            if p[a, b] >= levels[a, b]:
-                group[group == group[b]] = group[a]
-    most = len(set(group))
-    return Count(_supported(p, _FIRST_LEVEL, most) > 1, _supported(p, levels, most))
-
-
-def _level(valley: Valley) -> float:
-    """The p-value under which a valley counts, once the rows are known to hold groups.
-
-    A shallow dip never does: with thousands of rows, a gentle bend shows one. A peak of few rows
-    is easily picked out of chance, and needs more evidence. A deep valley between sizeable peaks
-    gets the benefit of some doubt, or small groups beside large ones would be lost.
+    The allowance for many tries grows with the pieces for each group, and so with every join.
+    So the joining is repeated until it leaves as many groups as its allowance assumed.
     """
-    if valley.p >= 0.5:
-        return 0
-    depth = valley.heights[1] / valley.heights[::2].min()
-    peak_rows = (valley.heights * np.diff(valley.edges))[::2].min()
-    if depth > 0.8:
-        return 0
-    if peak_rows < 20:
-        return 0.01
-    return 0.15 if depth < 0.7 else LEVEL
+    start = np.arange(pieces.max() + 1) if clusters is None else clusters
+    n_groups = len(set(start))
+    if n_groups < 2:
+        return Joined(np.zeros(len(start), int), {})
+    lines = Lines(graph.X, pieces)
+    contacts = {at: rows for at, rows in graph.neighbours(pieces).items() if np.ptp(start[[*at]])}
+    hill_of = [np.bincount(hills.labels[rows]).argmax() if hills else 0 for rows in lines.members]
+
+    @cache
+    def tested(a: int, b: int) -> Valley:
+        return lines.valley(a, b, contacts[a, b])
+
+    while True:
+        groups, p_values, p_as_first = start.copy(), {}, {}
+        for a, b in contacts:
+            if clusters is not None or groups[a] != groups[b]:
+                as_first, as_further = _allowed(tested(a, b), n_rows, len(start), n_groups)
+                at_pass = hills.p if hills and hill_of[a] != hill_of[b] else 1.0
+                p_as_first[a, b], p_values[a, b] = min(as_first, at_pass), min(as_further, at_pass)
+                if p_values[a, b] >= LEVEL:
+                    groups[groups == groups[b]] = groups[a]
+        assumed, n_groups = n_groups, len(set(groups))
+        if n_groups in (1, assumed):
+            break
+
+    between_groups = [p for (a, b), p in p_as_first.items() if groups[a] != groups[b]]
+    any_valley = min(between_groups or p_as_first.values())
+    if any_valley >= LEVEL:
+        groups[:] = 0
+    valleys = {
+        at: tested(*at)._replace(p=min(1.0, max(p, any_valley))) for at, p in p_values.items()
+    }
+    return Joined(np.unique(groups, return_inverse=True)[1], valleys)
 
 
-def _supported(p: np.ndarray, level: float | np.ndarray, most: int) -> int:
-    """The most groups that remain, at a level that falls with the share of the valleys they need.
+def _allowed(valley: Valley, n_rows: float, n_pieces: int, n_groups: int) -> tuple[float, float]:
+    """The one allowance for many tries: a valley's p-value as the first, and as a further one.
 
-    K clusters have K - 1 chances of a valley, so a few valleys among many prove less.
+    The first valley decides whether there are groups at all, so it allows for every place where a
+    method could have put it. One that holds a tenth of the rows had ten places.
+
+    Further valleys share their tries, as in Benjamini and Hochberg's rule: one valley among many
+    borders proves less than a valley at every border. The pieces for each group count twice, for
+    the borders in this cut and for the other cuts like it. A valley that is all but empty still
+    allows for its places, since that is how a chance gap looks.
     """
-    for count in range(most, 1, -1):
-        if groups_left(p >= level * ((count - 1) / (len(p) - 1)) ** 1.5) >= count:
-            return count
-    return 1
+    rows_in_it, pieces_per_group = valley.in_middle + 1, n_pieces / n_groups
+    places = n_rows / rows_in_it
+    shared = pieces_per_group * max(pieces_per_group, places / rows_in_it / n_groups)
+    return valley.p * places * pieces_per_group, valley.p * shared

@@ -1,191 +1,203 @@
 """The test of one pair: count the rows in three bins along the line between two centres.
 
-One cloud has a single peak along the line, so a bin in the middle cannot be thinner than both
-bins beside it. The line is drawn through one half of the rows, and the other half is counted on
-it; then the halves swap. The counts are averaged over a few such deals.
+One cloud has a single peak along the line, so a bin in the middle cannot be thinner than both bins
+beside it. Half of the rows draw the line and the other half get places on it; then the halves swap.
 """
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
-from scipy.special import betainc
+from scipy.special import bdtr
 
-_DEALS = 3
-_GRID = np.linspace(-1, 2, 181)  # places on a line that has the two clusters at 0 and 1
-_AT_0, _AT_1 = 60, 120
+LEVEL = 0.05  # two pieces are apart if the p-value of their valley is lower
+
+# Places on a line that has the two pieces at 0 and 1.
+_GRID = np.linspace(-1, 2, 601)
+_AT_0, _AT_1 = 200, 400
+_NARROWEST = 0.01  # a hill's standard deviation: the grid cannot show a narrower one
+_DEEPEST = 0.1  # of the peak: the end bins then reach one and a half standard deviations each way
 _EVEN_EDGES = np.array([-0.25, 0.25, 0.75, 1.25])
+
+_BENT = 1.05  # a way that is this much longer than the straight one turns by about 35 degrees
+_RIVAL = 1 / 3  # of a piece's rows: a smaller rival must not push the strip off the rows
+_SEEN = 0.15  # the p-value of a dip of one standard error
+
+# A valley's floor is at most this share of its lower side. Given enough rows, any slight unevenness
+# is significant, and no piece is perfectly straight.
+_SHALLOWEST = 0.8
 
 
 class Valley(NamedTuple):
-    """What the test saw. A row has a place on the line for each deal, which counts as `weight`."""
+    """What the test saw: the rows' places on the line, and the edges of the three bins."""
 
     p: float = 1.0
     places: np.ndarray = np.zeros(0)
-    edges: np.ndarray = np.zeros(0)  # of the three bins
-    heights: np.ndarray = np.zeros(0)  # their rows for each unit of width
-    bent: bool = False
-    weight: float = 1 / _DEALS
+    edges: np.ndarray = np.zeros(0)
+    in_middle: int = 0  # the rows in the middle bin
+    bent: bool = False  # whether the line turns a corner
+
+    def reversed(self) -> "Valley":
+        """As seen with the second piece at 0."""
+        return self._replace(places=1 - self.places, edges=1 - self.edges[::-1])
 
 
 class _Half(NamedTuple):
-    """Held-out rows, and their squared distances from the centres of the other half."""
+    """Half of the rows, to be placed on lines that the other half draws."""
 
     rows: np.ndarray
-    to_centres: np.ndarray  # a row for each centre
-    between: np.ndarray  # from centre to centre
+    pieces: np.ndarray
+    centres: np.ndarray  # of the other half's rows, as are the residuals
+    residuals: list[np.ndarray]  # each piece's rows, less their centre
+    to_centres: np.ndarray  # squared distances: a row for each centre, a column for each row
 
 
 class Lines:
-    """The lines between clusters coded 0, 1, 2 and so on. Rows coded -1 are counted too."""
+    """The lines between pieces numbered from 0. Rows numbered -1 draw no line, but are counted.
 
-    def __init__(self, X: np.ndarray, codes: np.ndarray, rng: np.random.Generator) -> None:
-        self.X, self.codes = X, codes
-        self.halves = []
-        for _ in range(_DEALS):
-            order = np.lexsort((rng.random(len(X)), codes))  # so both halves get some of each
-            for drawn, counted in (order[::2], order[1::2]), (order[1::2], order[::2]):
-                rounding = _rounding(X[drawn], codes[drawn])
-                centres = centres_of(X[drawn], codes[drawn]) @ rounding
-                to_centres = cdist(centres, X[counted] @ rounding, "sqeuclidean")
-                between = cdist(centres, centres, "sqeuclidean")
-                self.halves.append(_Half(counted, to_centres, between))
-        self.touching = _touching(X, codes)
-        self.centres = centres_of(X, codes)
-        centres = self.centres @ _rounding(X, codes)
-        self.between = cdist(centres, centres, "sqeuclidean")
+    The rows must be in random order.
+    """
 
-    def neighbours(self) -> list[tuple[int, int]]:
-        """The pairs that touch, or have no third centre between them; the closest first.
+    def __init__(self, X: np.ndarray, pieces: np.ndarray) -> None:
+        order = np.argsort(pieces, kind="stable")  # so that each half gets half of every piece
+        self.X, self.members, self.halves = X, rows_of_each(pieces), []
+        self.sizes = np.array([len(rows) for rows in self.members])
+        for drawing, placed in (order[::2], order[1::2]), (order[1::2], order[::2]):
+            members = [X[drawing[at]] for at in rows_of_each(pieces[drawing])]
+            centres = np.array([rows.mean(axis=0) for rows in members])
+            residuals = [rows - centre for rows, centre in zip(members, centres, strict=True)]
+            to_centres = cdist(centres, X[placed], "sqeuclidean")
+            self.halves.append(_Half(X[placed], pieces[placed], centres, residuals, to_centres))
 
-        A third is between two if it is nearer to both, and sees them at a wide angle. Their shared
-        boundary is then too short to hold many rows.
+    def valley(self, a: int, b: int, contact: np.ndarray) -> Valley:
+        """The test of two pieces, which touch at the rows `contact`, if at any.
+
+        The straight line between the arms of a horseshoe crosses a valley, but the rows go round
+        it. So there must also be a valley on the way that leads through the contact. Where that way
+        is all but straight, it is the same valley, and need only be seen again.
         """
-        pairs = set(self.touching)
-        for a, from_a in enumerate(self.between):
-            apart = from_a[:, np.newaxis]
-            nearer = np.maximum(from_a, self.between) < apart
-            blocked = (nearer & (from_a + self.between < 1.4 * apart)).any(axis=1)
-            pairs |= {(a, b) for b in np.flatnonzero(~blocked).tolist() if a < b}
-        return sorted(pairs, key=lambda pair: (self.between[pair], pair))
+        if len(contact):
+            through, is_bent = self._through(a, b, self.X[contact].mean(axis=0))
+            if through.p == 1:
+                return through._replace(bent=is_bent)
+        strips = [_strip(half, a, b, self.sizes) for half in self.halves]
+        pieces, places = (np.concatenate(each) for each in zip(*strips, strict=True))
+        straight = _test(places, pieces == a, pieces == b)
+        if len(contact) and through.p > straight.p and (is_bent or through.p >= _SEEN):
+            return through._replace(bent=is_bent)
+        return straight
 
-    def valley(self, a: int, b: int) -> Valley:
-        rivals = np.argsort(self.between[a] + self.between[b])
-        rivals = rivals[(rivals != a) & (rivals != b)]
-        strips = [_strip(half, a, b, rivals) for half in self.halves]
-        rows, places = (np.concatenate(each) for each in zip(*strips, strict=True))
-        in_a, in_b = self.codes[rows] == a, self.codes[rows] == b
-        if min(in_a.sum(), in_b.sum()) < 2 * _DEALS:
-            return Valley()
-        start, end = places[in_a].mean(), places[in_b].mean()
-        if start >= end:
-            return Valley()
-        places = (places - start) / (end - start)
-        edges = _edges(places[in_a], places[in_b])
-        counts, widths = np.histogram(places, edges)[0] / _DEALS, np.diff(edges)
+    def _through(self, a: int, b: int, corner: np.ndarray) -> tuple[Valley, bool]:
+        """The test along the way from a's centre to the corner to b's, and whether it is bent.
 
-        # Were the middle as dense as an end, a row in one of the two would fall by their widths.
-        # This is the binomial test's mid-p value, in a form that takes fractions of a row.
-        ends = [0, 2]
-        shares = widths[ends] / (widths[ends] + widths[1])
-        p = float(betainc(counts[ends] + 0.5, counts[1] + 0.5, shares).max())
-        bent = p < 0.15 and self._goes_round(a, b, rows, places, edges)
-        return Valley(1.0 if bent else p, places, edges, counts / widths, bent)
-
-    def _goes_round(
-        self, a: int, b: int, rows: np.ndarray, places: np.ndarray, edges: np.ndarray
-    ) -> bool:
-        """Whether the line crosses empty space, while closely packed rows go round that space.
-
-        Seen from the side, a ring or an arc looks thin in the middle, though it has no valley.
+        Either all the rows may show the valley, or the half nearest to the way. Among texts, those
+        that are like no other would fill it, though they lie far from the way.
         """
-        middle, width = edges[1:3].mean(), edges[2] - edges[1]
-        on_line = (1 - middle) * self.centres[a] + middle * self.centres[b]
-        if (a, b) in self.touching:
-            own = self.X[(self.codes == a) | (self.codes == b)]
-            to_fourth_row = np.sort(np.linalg.norm(own - on_line, axis=1))[3]
-            if to_fourth_row > 2 * self.touching[a, b]:
-                return True
-        crossing = rows[np.abs(places - middle) < width / 6]
-        if len(crossing) < 3 * _DEALS:
-            return False
-        points = np.vstack([on_line, self.X[np.unique(crossing)[:30]]])
-        to_fifth_row = np.partition(cdist(points, self.X), 5)[:, 5]
-        return bool(to_fifth_row[0] > 1.7 * np.median(to_fifth_row[1:]))
+        of_a, of_b = self.X[self.members[a]] - corner, self.X[self.members[b]] - corner
+        to_a, to_b = of_a.mean(axis=0), of_b.mean(axis=0)
+        first, second, direct = np.linalg.norm([to_a, to_b, to_a - to_b], axis=1).clip(1e-300)
+        tests = []
+        for nearer_half in False, True:
+            back, on = (
+                _along(of_a, to_a / first, nearer_half),
+                _along(of_b, to_b / second, nearer_half),
+            )
+            in_a = np.arange(len(back) + len(on)) < len(back)
+            tests.append(_test(np.concatenate([-back, on]), in_a, ~in_a))
+        return min(tests, key=lambda valley: valley.p), bool(first + second > _BENT * direct)
 
 
-def _touching(X: np.ndarray, codes: np.ndarray) -> dict[tuple[int, int], float]:
-    """The pairs whose rows meet as closely as they usually lie, each with that usual spacing.
+def _along(rows: np.ndarray, direction: np.ndarray, nearer_half: bool) -> np.ndarray:
+    """How far along a line from the origin the rows lie: all, or the half nearer to the line."""
+    places = rows @ direction
+    off = (rows**2).sum(axis=1) - places**2
+    return places[off <= np.median(off) + 1e-9 * (places**2).max()] if nearer_half else places
 
-    Arcs of one ring do, though a third cluster may lie between their centres.
+
+def _test(places: np.ndarray, in_a: np.ndarray, in_b: np.ndarray) -> Valley:
+    """Put one piece at 0 and the other at 1, choose the bins, and count."""
+    of_a, of_b = places[in_a], places[in_b]
+    if min(len(of_a), len(of_b)) < 2 or (start := of_a.mean()) >= (end := of_b.mean()):
+        return Valley()
+    places = (places - start) / (end - start)
+    edges = bin_edges(places[in_a], places[in_b])
+    counts = np.bincount(np.searchsorted(edges, places), minlength=5)[1:4]
+    return Valley(valley_p(counts, np.diff(edges)), places, edges, int(counts[1]))
+
+
+def rows_of_each(labels: np.ndarray) -> list[np.ndarray]:
+    """The positions of the rows labelled 0, of those labelled 1, and so on."""
+    order = np.argsort(labels, kind="stable")
+    return np.split(order, np.searchsorted(labels[order], np.arange(labels.max() + 1)))[1:]
+
+
+def valley_p(counts: np.ndarray, widths: np.ndarray) -> float:
+    """The binomial test of the middle bin against each end, and the weaker of the two results.
+
+    On level ground, a row that is in one of two bins falls in each in proportion to its width.
+
+    >>> round(valley_p(np.array([12, 2, 9]), np.ones(3)) * 2048)
+    67
     """
-    if X.shape[1] > 3 or len(X) < 100:  # then every cluster has rows near to every other
-        return {}
-    distances, nearest = KDTree(X).query(X, 11)
-    usual = np.array([np.median(distances[codes == code, -1]) for code in range(codes.max() + 1)])
-    own, other = np.broadcast_arrays(codes[:, np.newaxis], codes[nearest])
-    linked = (own >= 0) & (own < other) & (distances < np.minimum(usual[own], usual[other]))
-    links = Counter(zip(own[linked].tolist(), other[linked].tolist(), strict=True))
-    return {(a, b): max(usual[a], usual[b]) for (a, b), count in links.items() if count >= 3}
+    heights = counts / widths
+    if heights[1] > _SHALLOWEST * heights[::2].min():
+        return 1.0
+    chances = widths[1] / (widths[1] + widths[::2])
+    return float(bdtr(counts[1], counts[1] + counts[::2], chances).max())
 
 
-def centres_of(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    members = codes == np.arange(codes.max() + 1)[:, np.newaxis]
-    return members @ X / members.sum(axis=1, keepdims=True)
+def bin_edges(of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
+    """Fit a bell to each piece, flood the valley between them, and take the shores.
 
-
-def _rounding(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
-    """The matrix that makes the average cluster round, so that lines cross long clusters squarely.
-
-    The variances are pulled towards their mean as far as chance explains their differences, by the
-    oracle approximating shrinkage that scikit-learn has as `OAS`.
-    """
-    residuals = (X - centres_of(X, codes)[codes])[codes >= 0]
-    variances, axes = np.linalg.eigh(residuals.T @ residuals)
-    variances = variances.clip(0) / (variances.mean() or 1)
-    n, d = len(residuals) + 1 - codes.max(), X.shape[1]
-    excess = np.mean(variances**2) - 1
-    pull = min(1, (excess + 1 + d) / (n * excess)) if excess > 0 else 1
-    return axes / np.sqrt((1 - pull) * variances + pull)
-
-
-def _strip(half: _Half, a: int, b: int, rivals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that would belong to a or b if they slid along the line to the pair's boundary.
-
-    They fill a straight, convex strip, and come with their places. The two clusters' own rows would
-    not do: a third cluster can take a bite out of the middle, which would look like a valley.
-    """
-    to_a, apart = half.to_centres[a], half.between[a, b] or 1
-    past_boundary = (to_a - half.to_centres[b]) / (2 * apart)
-    # How much nearer a rival is than a changes at a steady rate along the line.
-    rates = half.between[rivals, b] - half.between[rivals, a] - apart
-    inside = np.arange(len(to_a))
-    for some in slice(6), slice(6, None):  # the nearest few rivals rule out most rows
-        to_rivals = half.to_centres[rivals[some, np.newaxis], inside]
-        on_boundary = to_rivals - rates[some, np.newaxis] * past_boundary[inside]
-        inside = inside[(on_boundary >= to_a[inside]).all(axis=0)]
-    return half.rows[inside], past_boundary[inside]
-
-
-def _edges(of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
-    """The four shores of two normal hills, fitted to the clusters, with the valley flooded.
-
-    Following the rows themselves, and not two smooth hills, would seek out the gaps of chance.
+    The water stands at the geometric mean of the floor and the lower peak. To follow the rows
+    themselves, and not two smooth bells, would be to seek out chance gaps.
     """
     height = np.zeros(len(_GRID))
     for places in of_a, of_b:
-        spread = max(places.std(), 0.08)
+        spread = max(places.std(ddof=1), _NARROWEST)
         height += len(places) / spread * np.exp(-0.5 * ((_GRID - places.mean()) / spread) ** 2)
     peak = min(height[_AT_0], height[_AT_1])
-    floor = max(height[_AT_0 : _AT_1 + 1].min(), peak / 100)
-    if floor > 0.8 * peak:
-        return _EVEN_EDGES
-    water = (peak - floor) / np.log(peak / floor)  # the level that best tells these two apart
-    shores = _GRID[np.flatnonzero(np.diff(height > water, prepend=False))]
-    if len(shores) != 4:
-        return _EVEN_EDGES
-    first, left, right, last = shores
-    least = (right - left) / 2  # a narrower end would make a peak of a few rows that happen to meet
-    return np.array([min(first, left - least), left, right, max(last, right + least)])
+    floor = max(height[_AT_0 : _AT_1 + 1].min(), _DEEPEST * peak)
+    water = np.sqrt(peak * floor)
+    shores = _GRID[np.flatnonzero(np.diff(height > water))]
+    return shores if len(shores) == 4 else _EVEN_EDGES
+
+
+def _strip(half: _Half, a: int, b: int, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that would be nearest to a or b if they slid along the line to its middle.
+
+    They fill a strip of constant width. The two pieces' own rows would not do: a third piece can
+    take a bite out of the middle, which would look like a valley. Returns their pieces and places.
+    """
+    centres, to_a = half.centres, half.to_centres[a]
+    line = centres[b] - centres[a]
+    across = _across(line, np.vstack([half.residuals[a], half.residuals[b]]))
+    places = (half.rows @ across - centres[a] @ across) / (line @ across or 1)
+
+    # As a row slides, its lead over a rival centre changes at a steady rate.
+    slid, rates = 2 * places - 1, (centres - centres[a]) @ line
+    own = np.minimum(0, half.to_centres[b] - to_a + rates[b] * slid)
+    rivals = np.argsort(((centres - centres[a] - line / 2) ** 2).sum(axis=1))
+    sizeable = sizes[rivals] >= _RIVAL * min(sizes[a], sizes[b])
+    rivals = rivals[(rivals != a) & (rivals != b) & sizeable]
+    inside = np.arange(len(places))
+    for some in rivals[:6], rivals[6:]:  # the nearest few rule out most rows, which saves time
+        leads = half.to_centres[np.ix_(some, inside)] + np.outer(rates[some], slid[inside])
+        inside = inside[(leads >= to_a[inside] + own[inside]).all(axis=0)]
+    return half.pieces[inside], places[inside]
+
+
+def _across(line: np.ndarray, residuals: np.ndarray) -> np.ndarray:
+    """Fisher's discriminant: the direction that crosses two long, slanting pieces squarely.
+
+    The pieces are taken to be round as far as chance explains their shape. Chance would bring
+    Bartlett's statistic for roundness to about its degrees of freedom.
+    """
+    n, d = len(residuals) - 2, len(line)
+    if n <= d or d == 1:
+        return line
+    variances, axes = np.linalg.eigh(residuals.T @ residuals)
+    variances = (variances / (variances.mean() or 1)).clip(1e-12)
+    statistic, freedom = -(n - d / 3) * np.log(variances).sum(), d * (d + 1) / 2 - 1
+    roundness = freedom / max(statistic, freedom)
+    return axes @ (line @ axes / ((1 - roundness) * variances + roundness))

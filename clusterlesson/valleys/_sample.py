@@ -1,4 +1,4 @@
-"""The rows to count, without the gaps and peaks that only the way of recording them made."""
+"""The rows to count: independent, in random order, and in a space where lines can be drawn."""
 
 from typing import Any
 
@@ -8,9 +8,11 @@ from sklearn.decomposition import PCA
 from sklearn.utils import check_array
 
 from .._noise import cluster_codes
+from ._steps import blurred
 
-_MOST_ROWS = 10_000
+MOST_ROWS = 5000  # searched at once, since Ward's tree needs the distances between all of them
 _MOST_FEATURES = 50  # wider rows are reduced to as many principal components
+_DIGITS = 11  # values that differ only in later digits were equal before some arithmetic
 
 
 def checked_rows(X: Any) -> Any:
@@ -25,32 +27,55 @@ def checked_rows(X: Any) -> Any:
         ) from None
 
 
-def sample_of(X: Any, groups: Any, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Independent rows of a checked X, made dense, centred and not too wide, and their positions.
+class Space:
+    """Centres the rows, scales all the columns alike, and reduces them if they are wide."""
 
-    Rows that share a value in `groups` count once, and so do copies of a row.
+    def __init__(self, X: Any) -> None:
+        self.stays_sparse = sparse.issparse(X) and X.shape[1] > _MOST_FEATURES
+        self.centre = None if self.stays_sparse else np.median(_dense(X), axis=0)
+        self.unit = abs(X if self.stays_sparse else _dense(X) - self.centre).max() or 1.0
+        self.pca: PCA | None = None
+
+    def scaled(self, X: Any) -> Any:
+        if self.stays_sparse:
+            return sparse.csr_array(X) / self.unit
+        return np.round((_dense(X) - self.centre) / self.unit, _DIGITS)
+
+    def reduced(self, scaled: Any) -> np.ndarray:
+        return self.pca.transform(scaled) if self.pca else _dense(scaled)
+
+
+def sample_of(X: Any, groups: Any, seed: int) -> tuple[np.ndarray, np.ndarray, Space]:
+    """The independent rows of a checked X, shuffled; their positions in X; and their space.
+
+    Rows that share a value in `groups` count once, and so do copies of a row. The rows are sorted
+    before they are shuffled, so the order in which they came changes nothing.
     """
-    kept = rng.permutation(X.shape[0])
+    rng, space = np.random.default_rng(seed), Space(X)
+    X = space.scaled(X)
+    weights = rng.random(X.shape[1])
+    prints = X @ weights if space.stays_sparse else (X * weights).sum(axis=1)
+    owners = np.zeros(len(prints))
     if groups is not None:
-        owners = cluster_codes(groups, len(kept), None, "groups")[0]
-        kept = rng.permutation(kept[np.unique(owners[kept], return_index=True)[1]])
-    kept = np.sort(kept[:_MOST_ROWS])
-    X = X[kept]
-    if sparse.issparse(X) and X.shape[1] <= _MOST_FEATURES:
-        X = X.toarray()
-    if sparse.issparse(X) or not _equal_by_chance(X):
-        weights = rng.random(X.shape[1])
-        prints = X @ weights if sparse.issparse(X) else (X * weights).sum(axis=1)
-        first = np.sort(np.unique(prints, return_index=True)[1])
-        kept, X = kept[first], X[first]
-    if len(kept) == 1:
-        return np.zeros((1, 1)), kept
-    if not sparse.issparse(X):
-        X = np.column_stack([_spread(column, rng) for column in X.T])
-    if X.shape[1] > _MOST_FEATURES:
-        X = PCA(min(_MOST_FEATURES, len(kept) - 1), random_state=0).fit_transform(X)
-    X = X - np.median(X, axis=0)
-    return X / (np.abs(X).max() or 1), kept
+        owners = cluster_codes(groups, len(prints), None, "groups")[0]
+    kept = rng.permutation(np.lexsort((owners, prints)))
+    if groups is not None:
+        kept = rng.permutation(_first_of_each(kept, owners))
+    if space.stays_sparse or not _equal_by_chance(X[kept]):
+        kept = rng.permutation(_first_of_each(kept, prints))
+    rows = X[kept] if space.stays_sparse else blurred(X[kept], rng)
+    if X.shape[1] > _MOST_FEATURES and len(kept) > 1:
+        width = min(_MOST_FEATURES, len(kept) - 1)
+        space.pca = PCA(width, random_state=0).fit(rows[:MOST_ROWS])
+    return space.reduced(rows), kept, space
+
+
+def _dense(X: Any) -> np.ndarray:
+    return X.toarray() if sparse.issparse(X) else X
+
+
+def _first_of_each(positions: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    return positions[np.sort(np.unique(keys[positions], return_index=True)[1])]
 
 
 def _equal_by_chance(X: np.ndarray) -> bool:
@@ -61,17 +86,3 @@ def _equal_by_chance(X: np.ndarray) -> bool:
         if len(steps):
             log_possible += np.log(steps.sum() + steps.min()) - np.log(steps.min())
     return bool(log_possible < 2 * np.log(len(X)))
-
-
-def _spread(column: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Tied values, spread evenly over their step: the gap between answers 3 and 4 is no valley."""
-    values, at, counts = np.unique(column, return_inverse=True, return_counts=True)
-    if len(values) in (1, len(column)):
-        return column
-    steps = np.diff(values)
-    if len(steps) > 1:  # a gap far wider than those beside it is more than a step, and stays open
-        beside = np.pad(steps, 1)
-        steps = np.minimum(steps, 2 * np.maximum(beside[:-2], beside[2:]))
-    reach = np.pad(steps, 1, mode="edge") / 2
-    spread = rng.uniform((values - reach[:-1])[at], (values + reach[1:])[at])
-    return np.where(counts[at] > 1, spread, column)

@@ -1,27 +1,45 @@
 """Test every pair of neighbouring clusters that a method finds."""
 
 from copy import deepcopy
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.cluster import KMeans
+from scipy.sparse.csgraph import connected_components
 from sklearn.decomposition import KernelPCA
-from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
-from sklearn.preprocessing import normalize
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.utils.extmath import row_norms
+from threadpoolctl import threadpool_limits
 
 from .._checks import whole_number
 from .._fitting import fit_steps, precomputed, seeded_copy, steps_of
 from .._noise import cluster_codes
 from .._pairing import check_row_order
 from ..spherical import SphericalKMeans
-from ._groups import LEVEL, groups_left, large_clusters
-from ._line import Lines, Valley, centres_of
-from ._sample import checked_rows, sample_of
+from ._graph import Graph, Pair
+from ._groups import join
+from ._hills import find_hills
+from ._line import LEVEL, Valley, rows_of_each
+from ._pieces import FEWEST_ROWS, straight_pieces
+from ._rare import MOST_RARE, RARE, ball
+from ._sample import MOST_ROWS, checked_rows, sample_of
 
-_PIECES = (8, 16, 32)  # into how many pieces curved clusters are cut, all together
+# These count the columns in which two rows differ, and know of no place between two values.
+_OF_CATEGORIES = {
+    *("hamming", "matching", "jaccard", "dice", "yule", "russellrao", "rogerstanimoto"),
+    *("sokalmichener", "sokalsneath"),
+}
+_OF_ANGLES = {"cosine", "correlation"}
+_CANNOT_TEST = (
+    "These clusters cannot be tested for valleys: their distances take only a few values, as those "
+    "between categories do, so nothing can lie between two rows. Judge them by their stability."
+)
+_AS_GIVEN = (
+    " The rows were tested as they are given. If only their directions matter, put Normalizer() "
+    "before the clusterer in a pipeline."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,16 +47,22 @@ class Separation:
     """The result of `separation`.
 
     `clusters` has the method's label for every row. `pairs` has a row for each pair of neighbouring
-    clusters, `a` and `b`, with its `p`, and `separated` if that is under 0.05. `n_groups` is how
-    many groups remain once neighbours with no valley between them are joined, and `verdict` says
-    so in words. `valleys` holds what `plots.separation` draws for each pair.
+    clusters, `a` and `b`, with its `p`, and `separated` if that is under 0.05. `groups` lists the
+    clusters that form each group, once neighbours with no valley between them are joined, and
+    `n_groups` is their number. `verdict` says so in words. `tested` is false if the test does not
+    apply. `valleys` holds what `plots.separation` draws for each pair.
     """
 
     clusters: np.ndarray = field(repr=False)
     pairs: pd.DataFrame = field(repr=False)
-    n_groups: int
+    groups: list[list[Any]]
     verdict: str
     valleys: list[Valley] = field(repr=False)
+    tested: bool = True
+
+    @property
+    def n_groups(self) -> int:
+        return max(1, len(self.groups))
 
 
 def separation(X: Any, method: Any, *, groups: Any = None, random_state: int = 0) -> Separation:
@@ -79,98 +103,106 @@ def valleys_of(
 ) -> Separation:
     """As `separation`, for the clusters that a method's `steps` already found in X."""
     steps, X = _as_given(steps, X, random_state)
-    if setting := precomputed(steps[0]):
-        if setting not in ("metric", "dissimilarity") or sparse.issparse(X):
-            raise ValueError("Valleys are looked for in features, or in a full table of distances.")
+    metric = getattr(steps[0], "metric", None) or getattr(steps[0], "affinity", None)
+    setting = precomputed(steps[0])
+    if setting and (setting not in ("metric", "dissimilarity") or sparse.issparse(X)):
+        raise ValueError("Valleys are looked for in features, or in a full table of distances.")
+    if metric in _OF_CATEGORIES or (setting and _has_few_values(np.asarray(X))):
+        names = cluster_codes(clusters, len(clusters))[1]
+        return Separation(clusters, _table({}, names), [names.tolist()], _CANNOT_TEST, [], False)
+    if setting:  # classical scaling: the rows that have about these distances
         X = KernelPCA(10, kernel="precomputed", random_state=0).fit_transform(-np.square(X) / 2)
-    elif isinstance(steps[0], SphericalKMeans) or getattr(steps[0], "metric", "") == "cosine":
-        X = normalize(checked_rows(X))
-    return find_valleys(X, clusters, groups=groups, random_state=random_state)
+    found = find_valleys(X, clusters, groups=groups, random_state=random_state)
+
+    # The directions of one long cloud pile up at its two ends, so they would show a false valley.
+    by_angle = isinstance(steps[0], SphericalKMeans) or metric in _OF_ANGLES
+    if by_angle and not found.pairs["separated"].all():
+        lengths = row_norms(checked_rows(X))
+        if not np.allclose(lengths[lengths > 0], lengths.max(), rtol=1e-3):
+            return replace(found, verdict=found.verdict + _AS_GIVEN)
+    return found
+
+
+def _has_few_values(distances: np.ndarray) -> bool:
+    """Whether a row's n distances have under the square root of n different values, on average."""
+    some = distances[:: max(1, len(distances) // 50)]
+    return bool(np.mean([len(np.unique(row.round(9))) for row in some]) < np.sqrt(len(distances)))
 
 
 def find_valleys(
     X: Any, clusters: np.ndarray, *, groups: Any = None, random_state: int = 0
 ) -> Separation:
     """As `separation`, for clusters that were already found in the numeric rows X."""
-    X, rng = checked_rows(X), np.random.default_rng(random_state)
-    all_codes, names = cluster_codes(clusters, X.shape[0])
-    rows, kept = sample_of(X, groups, rng)
-    large, codes = large_clusters(all_codes[kept])
-    n_groups, valleys = 1, {}
-    if len(large) > 1:
-        tests = [_test(rows, codes, codes, rng)]
-        bent = any(valley.bent for valley in tests[0].valleys.values())
-        if tests[0].n_groups < len(large) and (bent or _curved(rows, codes)):
-            tests += [_test(rows, codes, _pieces(rows, codes, n), rng) for n in _PIECES]
-        n_groups, found = max(tests, key=lambda test: test.n_groups)
-        valleys = {(large[a], large[b]): valley for (a, b), valley in found.items()}
-    if len(names) > max(len(large), 1):
-        valleys |= {pair: Valley() for pair in _untestable(X, all_codes, large)}
+    X = checked_rows(X)
+    codes, names = cluster_codes(clusters, X.shape[0])
+    with threadpool_limits(1):  # these are many small sums, which threads slow down
+        rows, kept, _ = sample_of(X, groups, random_state)
+        valleys = _valleys_in_any_size(rows, codes[kept], len(names))
+    valleys |= {pair: Valley() for pair in _untestable(X, codes, valleys)}
+    pairs = _table(valleys, names)
+
+    joined = np.zeros((len(names), len(names)), bool)
+    for pair, valley in valleys.items():
+        joined[pair] = valley.p >= LEVEL
+    n_groups, group_of = connected_components(joined, directed=False)
+    members = [names[group_of == group].tolist() for group in range(n_groups)]
+    drawn = [valleys[pair] for pair in sorted(valleys)]
+    return Separation(clusters, pairs, members, _verdict(len(names), n_groups), drawn)
+
+
+def _valleys_in_any_size(rows: np.ndarray, codes: np.ndarray, k: int) -> dict[Pair, Valley]:
+    """The valleys in a sample of the rows, but for rare clusters, which are tested in full."""
+    valleys = _valleys(rows[:MOST_ROWS], codes[:MOST_ROWS], min(len(rows), MOST_ROWS))
+    if len(rows) > MOST_ROWS:
+        sizes, in_sample = (np.bincount(c[c >= 0], minlength=k) for c in (codes, codes[:MOST_ROWS]))
+        rare = [c for c in np.argsort(-sizes) if in_sample[c] < RARE and sizes[c] >= FEWEST_ROWS]
+        for code in rare[:MOST_RARE]:
+            near = ball(rows, rows[codes == code].mean(axis=0), sizes[code])
+            close_up = _valleys(rows[near], codes[near], len(rows))
+            valleys |= {pair: valley for pair, valley in close_up.items() if code in pair}
+    return valleys
+
+
+def _valleys(rows: np.ndarray, codes: np.ndarray, n_rows: int) -> dict[Pair, Valley]:
+    """Two clusters are as well separated as the least separated of their neighbouring pieces."""
+    if len(rows) < 2 * FEWEST_ROWS or codes.max() < 1:
+        return {}
+    graph = Graph(rows)
+    pieces = straight_pieces(graph, codes)
+    if pieces.max() < 1:
+        return {}
+    owners = np.array([codes[members[0]] for members in rows_of_each(pieces)])
+    of_pieces = join(graph, pieces, n_rows, owners, find_hills(graph, n_rows)).valleys
+    valleys = {}
+    for (one, other), valley in sorted(of_pieces.items(), key=lambda item: item[1].p):
+        a, b = int(owners[one]), int(owners[other])
+        valleys[min(a, b), max(a, b)] = valley if a < b else valley.reversed()
+    return valleys
+
+
+def _untestable(X: Any, codes: np.ndarray, valleys: dict[Pair, Valley]) -> set[Pair]:
+    """Each cluster that has too few rows, paired with the nearest one that has enough."""
+    rows = np.flatnonzero(codes >= 0)
+    if codes.max() < 1:
+        return set()
+    sizes = np.bincount(codes[rows])
+    shares = sparse.csr_matrix(
+        (1 / sizes[codes[rows]], (codes[rows], rows)), (len(sizes), len(codes))
+    )
+    centres = shares @ X
+    large = np.unique(list(valleys)) if valleys else np.array([sizes.argmax()])
+    small = np.setdiff1d(codes[rows], large)
+    if not len(small):
+        return set()
+    nearest = large[pairwise_distances_argmin(centres[small], centres[large])]
+    return {(min(pair), max(pair)) for pair in zip(small.tolist(), nearest.tolist(), strict=True)}
+
+
+def _table(valleys: dict[Pair, Valley], names: np.ndarray) -> pd.DataFrame:
     order = sorted(valleys)
     pairs = pd.DataFrame([names[list(pair)].tolist() for pair in order], columns=["a", "b"])
     pairs["p"] = np.array([valleys[pair].p for pair in order], float)
     pairs["separated"] = pairs["p"] < LEVEL
-    verdict = _verdict(len(names), n_groups)
-    return Separation(clusters, pairs, n_groups, verdict, [valleys[pair] for pair in order])
-
-
-class _Test(NamedTuple):
-    n_groups: int
-    valleys: dict[tuple[int, int], Valley]
-
-
-def _test(X: np.ndarray, codes: np.ndarray, pieces: np.ndarray, rng: np.random.Generator) -> _Test:
-    """Two clusters are as well separated as the least separated of their neighbouring pieces."""
-    _, pieces = large_clusters(pieces)
-    owners = [int(codes[pieces == piece][0]) for piece in range(pieces.max() + 1)]
-    k = codes.max() + 1
-    if len(set(owners)) < k:
-        return _Test(0, {})
-    lines, p, valleys = Lines(X, pieces, rng), np.zeros((k, k)), {}
-    for one, other in lines.neighbours():  # pieces are numbered in the order of their clusters
-        pair = owners[one], owners[other]
-        if pair[0] != pair[1] and (valley := lines.valley(one, other)).p >= p[pair]:
-            p[pair], valleys[pair] = valley.p, valley
-
-    # K clusters have K - 1 chances of a valley, and rows left as noise count as further clusters.
-    # With a power of 1 this is Benjamini and Hochberg's allowance, which is too small on a flat
-    # cloud: a method puts its borders where chance has thinned the rows.
-    chances = k / np.mean(codes >= 0) - 1
-    for count in range(k, 1, -1):
-        allowance = (chances / (count - 1)) ** 1.5
-        if groups_left(p * allowance >= LEVEL) >= count:
-            break
-    allowed = {pair: v._replace(p=min(1.0, v.p * allowance)) for pair, v in valleys.items()}
-    return _Test(groups_left(p * allowance >= LEVEL), allowed)
-
-
-def _curved(X: np.ndarray, codes: np.ndarray) -> bool:
-    """Whether many rows are nearer to another cluster's centre, as in two arcs or nested rings."""
-    nearest = pairwise_distances_argmin(X, centres_of(X, codes))
-    return bool(np.mean((nearest != codes)[codes >= 0]) > 0.08)
-
-
-def _pieces(X: np.ndarray, codes: np.ndarray, n_pieces: int) -> np.ndarray:
-    """Each cluster cut into its share of the pieces, which are short enough to be straight."""
-    pieces = np.full(len(X), -1)
-    for code in range(codes.max() + 1):
-        inside = codes == code
-        k = max(1, min(round(n_pieces * inside.mean()), inside.sum() // 10))
-        fit = KMeans(k, n_init=1, random_state=0).fit(X[inside])
-        pieces[inside] = fit.labels_ + pieces.max() + 1
-    return pieces
-
-
-def _untestable(X: Any, codes: np.ndarray, large: np.ndarray) -> set[tuple[int, int]]:
-    """Each cluster that has too few rows, paired with the nearest other one."""
-    rows = np.flatnonzero(codes >= 0)
-    shares = 1 / np.bincount(codes[rows])[codes[rows]]
-    centres = sparse.csr_matrix((shares, (codes[rows], rows)), (codes.max() + 1, len(codes))) @ X
-    pairs = set()
-    for small in np.setdiff1d(codes[rows], large):
-        distances = pairwise_distances(centres[small : small + 1], centres)[0]
-        distances[small] = np.inf
-        pairs.add((min(small, distances.argmin()), max(small, distances.argmin())))
     return pairs
 
 

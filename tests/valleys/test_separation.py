@@ -6,7 +6,6 @@ from scipy.spatial.distance import cdist
 from scipy.stats import binomtest
 from sklearn.base import BaseEstimator
 from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering, KMeans
-from sklearn.covariance import oas
 from sklearn.datasets import load_iris, make_blobs, make_circles, make_moons
 from sklearn.mixture import GaussianMixture
 from sklearn.pipeline import make_pipeline
@@ -14,7 +13,6 @@ from sklearn.preprocessing import StandardScaler
 
 import clusterlesson as cl
 from clusterlesson.valleys import find_valleys
-from clusterlesson.valleys._line import _rounding
 
 THREE, CLASSES = make_blobs(150, centers=[[0, 9], [9, 0], [-7, -7]], random_state=0)
 METHODS = [
@@ -46,26 +44,23 @@ def test_two_of_the_irises_overlap():
     assert result.n_groups == 2 and "overlap" in result.verdict
 
 
-def test_the_p_value_is_that_of_a_binomial_test_on_the_bins():
-    X = np.random.default_rng(0).normal(np.repeat([0, 4], 80))[:, np.newaxis]
+def test_the_p_value_is_a_binomial_test_times_the_places_for_such_a_valley():
+    X = np.random.default_rng(0).normal(np.repeat([0, 4.5], 80))[:, np.newaxis]
     result = cl.separation(X, KMeans(2))
     valley = result.valleys[0]
-    left, middle, right = np.histogram(valley.places, valley.edges)[0] * valley.weight
-    widths = np.diff(valley.edges)
-
-    def exact(fewer):
-        ends = [(left, widths[0]), (right, widths[2])]
-        tests = [(round(end) + round(middle), widths[1] / (widths[1] + w)) for end, w in ends]
-        return max(binomtest(round(middle) - fewer, n, p, "less").pvalue for n, p in tests)
-
-    assert exact(1) < result.pairs["p"].item() < exact(0) < 0.05
+    counts, widths = np.histogram(valley.places, valley.edges)[0], np.diff(valley.edges)
+    tests = [
+        binomtest(counts[1], counts[1] + counts[end], widths[1] / (widths[1] + widths[end]), "less")
+        for end in (0, 2)
+    ]
+    expected = max(test.pvalue for test in tests) * 160 / (counts[1] + 1)
+    assert result.pairs["p"].item() == pytest.approx(expected) and expected < 0.05
 
 
-def test_clusters_are_made_round_much_as_scikit_learn_would():
-    X = np.random.default_rng(0).normal(size=(60, 4)) * [5, 2, 1, 1]
-    rounding = _rounding(X, np.zeros(60, int))
-    ours, theirs = np.linalg.inv(rounding @ rounding.T), oas(X)[0]
-    assert ours / ours.trace() == pytest.approx(theirs / theirs.trace(), abs=1e-9)
+def test_the_result_says_which_clusters_form_each_group():
+    X = np.concatenate([np.arange(80), np.arange(200, 240)])[:, np.newaxis]
+    result = find_valleys(X, np.repeat(["a", "c", "b"], 40))
+    assert result.groups == [["a", "c"], ["b"]] and result.n_groups == 2
 
 
 @pytest.mark.slow

@@ -1,0 +1,75 @@
+"""The valleys that no one line can show: the three bins are balls, at two summits and their pass.
+
+Between two shapes in a background of stray rows, a chain of pieces can lead down one slope and up
+the other, with no valley between any two of them.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.cluster.hierarchy import DisjointSet
+from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.spatial.distance import cdist
+
+from ._graph import CROWD, Graph
+from ._line import LEVEL, valley_p
+
+
+class Hills(NamedTuple):
+    """Each row's hill, numbered from 0, and the largest p-value of the passes between them."""
+
+    labels: np.ndarray
+    p: float
+
+
+def find_hills(graph: Graph, n_rows: float) -> Hills:
+    """Let the water fall, and join the islands that meet, unless their pass is a valley.
+
+    The pass could have been at any of `n_rows` rows, so its p-value is multiplied by that.
+    """
+    X, spacing = graph.X, graph.spacing
+    islands, weakest = DisjointSet(range(len(X))), 0.0
+    for link in _ridge_links(graph).T.tolist():
+        if min(islands.subset_size(row) for row in link) > CROWD:
+            sides = [np.sort(np.fromiter(islands.subset(row), int)) for row in link]
+            at_pass = _pass_p(graph, sides, spacing[link].max())
+            at_gap = _gap_p(X, sides, float(np.linalg.norm(X[link[0]] - X[link[1]])))
+            if (p := min(at_pass, at_gap) * n_rows) < LEVEL:
+                weakest = max(weakest, p)
+                continue
+        islands.merge(*link)
+    labels = np.unique([islands[row] for row in range(len(X))], return_inverse=True)[1]
+    return Hills(labels, weakest)
+
+
+def _pass_p(graph: Graph, sides: list[np.ndarray], radius: float) -> float:
+    """The ball at the pass holds one crowd of rows. Count those in equal balls at the summits.
+
+    A summit is an island's `CROWD`th densest row, since the very densest owe most to luck.
+    """
+    ends = []
+    for rows in sides:
+        summit = graph.X[rows[np.argsort(graph.spacing[rows], kind="stable")[CROWD]]]
+        ends.append(np.sum(np.linalg.norm(graph.X[rows] - summit, axis=1) <= radius) - 1)
+    return valley_p(np.array([ends[0], CROWD, ends[1]]), np.ones(3))
+
+
+def _gap_p(X: np.ndarray, sides: list[np.ndarray], gap: float) -> float:
+    """The ball that spans a gap is empty. Each island fills so many such balls: its width."""
+    in_a_ball = [
+        (cdist(X[rows[:CROWD]], X[rows]) <= gap / 2).sum(axis=1).mean() - 1 for rows in sides
+    ]
+    if min(in_a_ball) <= 0:
+        return 1.0
+    counts = np.array([len(sides[0]), 0, len(sides[1])])
+    return valley_p(counts, np.array([counts[0] / in_a_ball[0], 1, counts[2] / in_a_ball[1]]))
+
+
+def _ridge_links(graph: Graph) -> np.ndarray:
+    """The links that connect the rows by the densest ways, in the order in which they surface."""
+    start, end = links = np.unique(np.hstack([graph.near, graph.tree]), axis=1)
+    lengths = np.linalg.norm(graph.X[start] - graph.X[end], axis=1)
+    order = np.lexsort((lengths, np.maximum(lengths, graph.spacing[links].max(axis=0))))
+    ranks = sparse.csr_matrix((order.argsort() + 1.0, (start, end)), (len(graph.X),) * 2)
+    return links[:, order[np.sort(minimum_spanning_tree(ranks).data).astype(int) - 1]]
