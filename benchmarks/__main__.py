@@ -5,6 +5,7 @@ import sys
 
 from clusterlesson.datasets import DataError
 
+from .analysis import analysis
 from .clustering import lsi, sparse, spherical
 from .comparison import comparison
 from .grading import grading
@@ -18,7 +19,7 @@ BENCHMARKS = {
     run.__name__: run
     for run in (
         *(spherical, sparse, lsi, selection, separation, error, accuracy, readers),
-        *(comparison, grading, first_call, memory, growth),
+        *(comparison, analysis, grading, first_call, memory, growth),
     )
 }
 

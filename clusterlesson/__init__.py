@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         normalized_clustering_accuracy,
         purity,
     )
+    from .analysis import Analysis, analyse
     from .comparison import Comparison, compare, describe_clusters
     from .error import ERROR_METHODS, kmeans_error, split_sets
     from .readers import read_corpus, read_table, write_clusters
@@ -23,6 +24,7 @@ __version__ = "2.0.0"
 
 __all__ = [
     "ERROR_METHODS",
+    "Analysis",
     "Comparison",
     "Corpus",
     "Matching",
@@ -30,6 +32,7 @@ __all__ = [
     "SphericalKMeans",
     "Table",
     "ValleyClustering",
+    "analyse",
     "clustering_accuracy",
     "compare",
     "describe_clusters",
@@ -50,6 +53,7 @@ __all__ = [
 # Each name is loaded on first use, so that the command line starts at once.
 _HOMES = {
     "accuracy": "Matching clustering_accuracy match_clusters normalized_clustering_accuracy purity",
+    "analysis": "Analysis analyse",
     "_data": "Corpus Table",
     "comparison": "Comparison compare describe_clusters",
     "error": "ERROR_METHODS kmeans_error split_sets",

@@ -29,9 +29,11 @@ class Origin:
     sep: str
     coded: dict[str, np.ndarray]  # by column, the rows that hold a code for "no answer"
 
-    def cells(self) -> dict[str, np.ndarray]:
+    def cells(self, but: Collection[str] = ()) -> dict[str, np.ndarray]:
         """Each column as it was written. Few callers need them, so they are parsed on demand."""
-        return self.index | dict(zip(self.names, self.parse(()), strict=True))
+        unwanted = [at for at, name in enumerate(self.names) if name in but]  # quicker as numbers
+        columns = self.index | dict(zip(self.names, self.parse(unwanted), strict=True))
+        return {name: column for name, column in columns.items() if name not in but}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -46,10 +48,14 @@ class _Rows:
     @cached_property
     def cells(self) -> pd.DataFrame:
         """Every column of the source as text, with None for a gap, and a row for each of `ids`."""
+        return self.cells_but(())
+
+    def cells_but(self, names: Collection[str]) -> pd.DataFrame:
+        """As `cells`, without some columns, which saves the time of turning them into text."""
         if self._origin is None:
             return pd.DataFrame(index=range(len(self.ids)), columns=[], dtype=object)
         found = {}
-        for name, column in self._origin.cells().items():
+        for name, column in self._origin.cells(but=names).items():
             coded = np.isin(self.ids, self._origin.coded.get(name, []))
             texts = [cell.strip() for cell in np.where(coded, "", column[self.ids])]
             found[name] = [None if is_missing(text) else text for text in texts]

@@ -8,6 +8,7 @@ from datetime import datetime
 from importlib import metadata
 from pathlib import Path
 
+from . import _analyse_command
 from .classroom.errors import ClassroomError
 from .course import COURSE
 
@@ -44,6 +45,8 @@ def _dispatch(parser: argparse.ArgumentParser, given: argparse.Namespace, others
             return _handout(given)
         case "grade":
             return _grade(given)
+        case "analyse":
+            return _analyse_command.run(given)
         case "fetch":
             from ._fetch import fetch
 
@@ -190,6 +193,10 @@ def _parser() -> argparse.ArgumentParser:
         action="store_true",
         help="run students' code with all your rights, where `doctor` finds no way to confine it",
     )
+
+    text = "look for groups and segments in your own file, and write a report"
+    analyse = commands.add_parser("analyse", help=text, description=text, allow_abbrev=False)
+    _analyse_command.add_arguments(analyse)
 
     text = "download the articles' data ahead of time, and check it"
     fetch = commands.add_parser("fetch", help=text, description=text)

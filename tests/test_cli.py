@@ -9,7 +9,7 @@ from clusterlesson.cli import main
 def test_help_loads_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "clusterlesson", "--help"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
-    assert "{lab,run,handout,grade,fetch,doctor}" in done.stdout
+    assert "{lab,run,handout,grade,analyse,fetch,doctor}" in done.stdout
     loaded = {line.rpartition("|")[2].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "argparse" in loaded
     assert not loaded & {"numpy", "pandas", "sklearn", "matplotlib", "nbformat", "jupyterlab"}

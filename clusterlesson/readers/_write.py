@@ -5,7 +5,7 @@ import io
 import os
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -33,11 +33,13 @@ def write_clusters(
     *,
     overwrite: bool = False,
     keep_columns: bool = False,
+    extra: Mapping[str, ArrayLike] | None = None,
 ) -> Path:
     """Save each row's id, label (if any), cluster and identifiers as CSV; return the file's path.
 
     With `keep_columns=True`, save instead the whole table that `data` was read from, in its own
     separator, with each row's cluster and, if there are classes, the class matched to that cluster.
+    `extra` maps the names of further columns to their values, one for each row of `data`.
 
     `clusters` has one entry for each row of `data`. Dropped rows get an empty cluster and blank
     rows stay blank, so the rows line up with the file that was read. Text that a spreadsheet would
@@ -56,7 +58,10 @@ def write_clusters(
         raise FileNotFoundError(f"There is no folder {target.parent}. Create it first.")
     if target.exists() != target.is_file() or re.search(r"(?i)\.(xlsx?|gz|zip)$", target.name):
         raise ValueError(f'{target.name}: the clusters are saved as CSV. Try "clusters.csv".')
-    rows, sep = _rows(data, clusters, keep_columns)
+    added = {name: np.asarray(values).tolist() for name, values in (extra or {}).items()}
+    if any(len(values) != len(clusters) for values in added.values()):
+        raise ValueError(f"Each extra column must have {len(clusters):,} entries, as clusters has.")
+    rows, sep = _rows(data, clusters, keep_columns, added)
     out = io.StringIO()
     csv.writer(out, delimiter=sep).writerows(map(csv_cell, row) for row in rows)
     # Without the byte-order mark, Excel reads the file in the local Windows encoding.
@@ -97,7 +102,9 @@ def _replace(target: Path, content: bytes) -> None:
         raise ValueError(f"{fault}. Check that the disk has room, {advice}.") from error
 
 
-def _rows(data: Table | Corpus, clusters: np.ndarray, keep_columns: bool) -> tuple[list, str]:
+def _rows(
+    data: Table | Corpus, clusters: np.ndarray, keep_columns: bool, added: dict[str, list]
+) -> tuple[list, str]:
     """The header and the rows to save, and their separator."""
     ids = [*data.ids.tolist(), *data.dropped]
     origin = data._origin
@@ -105,6 +112,7 @@ def _rows(data: Table | Corpus, clusters: np.ndarray, keep_columns: bool) -> tup
     # The source's own id, however it is spelt, wins over ours, which would contradict it.
     own = {"id": next((cells[name] for name in ("id", "Id", "ID") if name in cells), ids)}
     found = {"cluster": clusters.tolist() + [""] * len(data.dropped)}
+    found |= {name: values + [""] * len(data.dropped) for name, values in added.items()}
     if data.labels is not None:
         own["label"] = [*data.labels, *data.dropped.values()]
         if keep_columns:

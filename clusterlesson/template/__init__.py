@@ -1,16 +1,6 @@
-"""What lesson 12 needs to run from top to bottom on any file, and to say plainly why it cannot."""
+"""The steps by which `analyse` takes a file to rows, for use in a pipeline of your own."""
 
 from ._columns import as_frame, choose_roles, find_group, make_preparer
-from ._files import read_file, save_table
-from ._steps import NothingToDo, Steps
+from ._files import read_file
 
-__all__ = [
-    "NothingToDo",
-    "Steps",
-    "as_frame",
-    "choose_roles",
-    "find_group",
-    "make_preparer",
-    "read_file",
-    "save_table",
-]
+__all__ = ["as_frame", "choose_roles", "find_group", "make_preparer", "read_file"]

@@ -15,25 +15,31 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from .._data import Corpus, Table
 
 _ROLES = ("number", "log", "category", "leave out")
-_MOST_CATEGORIES = 12
+_FEW_VALUES = 12  # text with no more values than this is a category, if they repeat
+_ROWS_FOR_A_VALUE = 10  # on average. Text with more values needs as many, or is names or remarks
+_MOST_CODES = 3  # numbers with more values than this are taken for a scale
+_MOST_ONE_HOT = 50  # the rarer values of a category share one column, which bounds the memory
+_MOST_DONORS = 500  # rows that may lend a value to an empty cell, which bounds the search
+_MAY_BE_CATEGORIES = ("text or dates", "codes")  # among a reader's reasons for `left_out`
 _PERSON = re.compile(r"(?i)patient|subject|participant|respondent|person|author|user|customer")
 
 
 def as_frame(table: Table) -> pd.DataFrame:
     """Every column of the source: the features as numbers, and the others as text."""
     numbers = pd.DataFrame(table.X, columns=table.feature_names)
-    return numbers.join(table.cells.drop(columns=table.feature_names, errors="ignore"))
+    return numbers.join(table.cells_but(table.feature_names))
 
 
 def find_group(data: Table | Corpus) -> str | None:
     """A table's column that names ten or more people or things, each with several like rows."""
     if isinstance(data, Corpus):
         return None
-    ranks = pd.DataFrame(data.X, columns=data.feature_names).rank()
-    for name, column in data.cells.items():
-        is_name = data.left_out.get(name) == "identifiers" or _PERSON.fullmatch(name)
+    frame = as_frame(data)
+    identifiers = data._origin.identifiers if data._origin else []
+    for name, column in frame.items():
+        is_name = name in identifiers or _PERSON.fullmatch(name)
         if is_name and 10 <= column.nunique() <= column.count() / 3:
-            others = ranks.drop(columns=name, errors="ignore")
+            others = frame[data.feature_names].drop(columns=name, errors="ignore").rank()
             unexplained = others.groupby(column).var().mean() / others.var()
             if unexplained.mean() < 0.75:  # about 1 if the column has no bearing on the rows
                 return name
@@ -45,40 +51,39 @@ def choose_roles(table: Table, changes: Mapping[str, str]) -> pd.DataFrame:
     frame = as_frame(table)
     names = [*table.feature_names, *table.left_out]
     roles = {name: _role(frame[name], table.left_out.get(name)) for name in names}
-    if not any(role in ("number", "log") for role, _ in roles.values()):  # such as yes/no answers
-        coded = [name for name in table.feature_names if roles[name][0] == "category"]
-        roles |= dict.fromkeys(coded, ("number", "there are no finer numbers"))
     for name, role in changes.items():
         if name not in frame or role not in _ROLES:
             known = f"The columns are {list(frame)}, and the roles {list(_ROLES)}."
-            raise ValueError(f"Correct {name!r}: {role!r} in the first cell. {known}")
+            raise ValueError(f"Correct {name!r}: {role!r} in roles=. {known}")
         if role in ("number", "log") and name not in table.feature_names:
             raise ValueError(f"{name!r} was not read as numbers. List all features in columns=.")
         if role == "log" and frame[name].min() < 0:
             raise ValueError(f'{name!r} has values below 0, and so no logarithm. Use "number".')
         roles[name] = (role, "as set")
-    if not any(role in ("number", "log") for role, _ in roles.values()):
+    if all(role == "leave out" for role, _ in roles.values()):
         reasons = "; ".join(f"{name!r}: {why}" for name, (_, why) in roles.items())
-        raise ValueError(f"No column of numbers is left to cluster ({reasons}). Set COLUMNS.")
+        advice = "Give a column another role with roles=, or name one of documents with text=."
+        raise ValueError(f"No column is left to cluster ({reasons}). {advice}")
     return pd.DataFrame.from_dict(roles, orient="index", columns=["role", "why"])
 
 
 def _role(column: pd.Series, unread: str | None) -> tuple[str, str]:
     values = column.dropna()
     distinct = values.nunique()
-    if unread in ("identifiers", "mixed formats"):
+    if unread and unread not in _MAY_BE_CATEGORIES:
         return "leave out", unread
     if 2 * len(values) < len(column):
         return "leave out", "mostly empty"
     if distinct == 1:
         return "leave out", "one value"
-    if distinct <= min(_MOST_CATEGORIES if unread else 3, len(values) / 4):
-        return "category", f"{distinct} values"
+    most_words = np.clip(len(values) // _ROWS_FOR_A_VALUE, _FEW_VALUES, _MOST_ONE_HOT)
+    if distinct <= min(most_words if unread else _MOST_CODES, len(values) / 4):
+        return "category", f"only {distinct} values"
     if unread:
-        return "leave out", f"{unread}, {distinct:,} values"
+        return "leave out", f"{unread}, with {distinct:,} different values"
     if values.min() >= 0 and len(values) >= 20 and values.clip(*_ends(values)).skew() > 1:
-        return "log", "skewed"
-    return "number", ""
+        return "log", "a long tail of large values"
+    return "number", f"{distinct:,} different numbers"
 
 
 def _ends(values: pd.Series) -> tuple[float, float]:
@@ -89,7 +94,7 @@ def _ends(values: pd.Series) -> tuple[float, float]:
 
 
 class _Numbers(TransformerMixin, BaseEstimator):
-    """Take logarithms, clip outliers, standardise, and fill empty cells from the nearest rows."""
+    """Take logarithms, clip outliers, standardise, and fill empty cells from the nearest row."""
 
     def __init__(self, logs: list[str], standardise: bool) -> None:
         self.logs = logs
@@ -101,17 +106,25 @@ class _Numbers(TransformerMixin, BaseEstimator):
         positive = logs[logs > 0]
         quartiles = positive.quantile(0.25, interpolation="lower")
         self.offsets_ = quartiles.where((logs == 0).any(), positive.min())
-        frame = self._logged(frame)
-        low, high = (frame.apply(_ends).iloc[end] for end in (0, 1))
+        logged = self._logged(frame)
+        low, high = (logged.apply(_ends).iloc[end] for end in (0, 1))
         margin = ((high - low) / 2).replace(0, np.inf)
         self.low_, self.high_ = low - margin, high + margin
-        clipped = frame.clip(self.low_, self.high_, axis=1)
-        self.outliers_ = (clipped - frame).abs() > 0
+        self.outliers_ = self.outliers(frame)
+        clipped = logged.clip(self.low_, self.high_, axis=1)
         scaler = StandardScaler(with_std=self.standardise).fit(clipped)
-        donors = clipped.sample(min(len(clipped), 2000), random_state=0)  # bounds the search
-        imputer = KNNImputer(keep_empty_features=True).fit(scaler.transform(donors))
+        donors = clipped.sample(min(len(clipped), _MOST_DONORS), random_state=0)
+        # A mean of several rows would be a value that no row has, perhaps inside a gap.
+        imputer = KNNImputer(n_neighbors=1, keep_empty_features=True)
+        imputer.fit(scaler.transform(donors))
         self.finish_ = make_pipeline(scaler, imputer)
         return self
+
+    def outliers(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Which cells lie beyond the limits. Under a logarithm, any value below zero does."""
+        logged = self._logged(frame)
+        negative = (frame < 0) & frame.columns.isin(self.logs)
+        return (logged < self.low_) | (logged > self.high_) | negative
 
     def _logged(self, frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame.astype(float)
@@ -131,6 +144,8 @@ def make_preparer(roles: pd.Series, *, standardise: bool = True) -> ColumnTransf
     numbers = list(roles.index[roles.isin(["number", "log"])])
     logs = list(roles.index[roles == "log"]) if standardise else []
     categories = list(roles.index[roles == "category"]) if standardise else []
-    one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    one_hot = OneHotEncoder(
+        handle_unknown="ignore", max_categories=_MOST_ONE_HOT, sparse_output=False
+    )
     parts = [("numbers", _Numbers(logs, standardise), numbers), ("categories", one_hot, categories)]
     return ColumnTransformer(parts, transformer_weights={"categories": 0.5})

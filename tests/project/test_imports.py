@@ -7,9 +7,18 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-COURSE = {"cli", "__main__", "course", "exercises", "_doctor", "_fetch", "_reference"}
+COURSE = {
+    "cli",
+    "__main__",
+    "course",
+    "exercises",
+    "_analyse_command",
+    "_doctor",
+    "_fetch",
+    "_reference",
+}
 # Each may import only from those before it, or beside it.
-LIBRARY_LAYERS = {"plots": 1, "notebook": 1, "template": 2, "analysis": 2}
+LIBRARY_LAYERS = {"plots": 1, "notebook": 1, "template": 2, "analysis": 2, "__init__": 2}
 ROOMS = ["errors", "files", "course", "reminder", "runner", "checking", "copies", "site", "grading"]
 
 

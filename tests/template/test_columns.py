@@ -63,7 +63,10 @@ def test_roles_can_be_changed(table):
         ({"colour": "number"}, "not read as numbers"),
         ({"balance": "log"}, "below 0"),
         (
-            dict.fromkeys(["height", "typo", "income", "balance", "rating"], "leave out"),
+            {
+                name: "leave out"
+                for name in ["height", "typo", "income", "balance", "rating", "channel", "colour"]
+            },
             "No column",
         ),
     ],
@@ -73,9 +76,9 @@ def test_a_role_that_cannot_be_is_refused(table, changes, cause):
         choose_roles(table, changes)
 
 
-def test_yes_and_no_are_numbers_where_there_are_no_others():
+def test_a_table_may_have_only_categories():
     roles = choose_roles(table_of(a=[0, 1] * 10, b=[0, 0, 1, 1] * 5), {})
-    assert roles["role"].tolist() == ["number", "number"]
+    assert roles["role"].tolist() == ["category", "category"]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""One call reads any kind of file, and saving replaces nothing."""
+"""One call reads any kind of file."""
 
 import shutil
 
@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from clusterlesson import Corpus, Table
-from clusterlesson.template import read_file, save_table
+from clusterlesson.template import read_file
 
 FRAME = pd.DataFrame({"x": [1.5, 2.5, 7.5, 8.25], "kind": ["a b", "a b", "c d", "c d"]})
 
@@ -22,22 +22,14 @@ def test_the_reader_suits_the_source(tmp_path):
     assert isinstance(read_file(shutil.make_archive(folder, "zip", folder)), Corpus)
 
 
-@pytest.mark.parametrize(
-    ("frame", "settings", "cause"),
-    [
-        (FRAME[:3], {"label": "kind"}, "takes at least 4"),
-        (FRAME, {"label": "x", "text": "kind"}, "LABEL must be a column of groups"),
-        (FRAME, {"text": "kind", "decimal": ","}, "Take 'decimal' out of OPTIONS"),
-    ],
-)
-def test_what_cannot_be_clustered_is_refused(frame, settings, cause):
-    with pytest.raises(ValueError, match=cause):
-        read_file(frame, **settings)
+def test_an_option_of_the_other_reader_is_refused():
+    with pytest.raises(TypeError, match="no option decimal= for documents"):
+        read_file(FRAME, text="kind", decimal=",")
 
 
-def test_another_result_does_not_replace_the_first(tmp_path):
-    data, name = read_file(FRAME, "kind"), str(tmp_path / "out")
-    results = [[0, 0, 1, 1], [0, 0, 1, 1], [0, 1, 1, 1]]
-    saved = [save_table(name, data, clusters) for clusters in results]
-    assert [path.name for path in saved] == ["out.csv", "out.csv", "out (2).csv"]
-    assert [pd.read_csv(path)["cluster"].tolist() for path in saved] == results
+def test_columns_may_name_text_and_a_table_needs_no_numbers():
+    both = read_file(FRAME.assign(y=[4.5, 1, 2, 2]), columns=["KIND", "x"])
+    assert (both.feature_names, list(both.left_out)) == (["x"], ["kind"])
+    words = read_file(FRAME[["kind"]])
+    assert words.X.shape == (4, 0)
+    assert words.cells["kind"].tolist() == FRAME["kind"].tolist()
