@@ -58,12 +58,15 @@ def standing_apart(clustering: Clustering, groups: Clustering | None) -> list[in
 
 
 def gap_column(groups: Clustering | None, rows: Rows) -> GapColumn | None:
-    """The column in which the groups differ most, if it shows a gap that is lost without it."""
+    """The column in which the groups differ most, if it shows a gap that is lost without it.
+
+    Where groups are lost without the next column too, as on a map, no one column is named.
+    """
     if groups is None or not isinstance(rows, TableRows):
         return None
     points = pd.DataFrame(groups.space.points[groups.sample], columns=rows.numbers)
     means = points.groupby(groups.labels[groups.sample]).transform("mean")
-    name = (means.var() / points.var()).fillna(0).idxmax()
+    name, *runner_up = (means.var() / points.var()).fillna(0).nlargest(2).index
 
     def count(some: pd.DataFrame) -> int:
         values = some.to_numpy()
@@ -72,7 +75,11 @@ def gap_column(groups: Clustering | None, rows: Rows) -> GapColumn | None:
     # A sample may show fewer groups than all the rows did, and no column is to blame for that.
     with_it = groups.k if groups.scores is None else min(groups.k, groups.scores["clusters"])
     without = count(points.drop(columns=name))
-    return GapColumn(name, without) if without < with_it and count(points[[name]]) > 1 else None
+    if without >= with_it or count(points[[name]]) == 1:
+        return None
+    if runner_up and count(points.drop(columns=runner_up)) < with_it:
+        return None
+    return GapColumn(name, without)
 
 
 def repeated_categories(clustering: Clustering, rows: Rows) -> list[str]:

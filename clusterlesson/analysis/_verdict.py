@@ -84,8 +84,8 @@ def _about_trust(found: Findings) -> Iterator[str]:
         yield f"Every cluster is at least fairly stable: it mostly came back {repeat}."
     elif found.kept is found.groups:
         yield (
-            f"For {which}, the gap often did not show in a random half of the rows, so check it "
-            "when you have more."
+            f"The evidence for {which} is weaker: the gap often did not show in random samples "
+            f"of {len(found.kept.sample) // 2:,} rows."
         )
     else:
         yield f"Treat {which} with care: a random half of the rows was often cut in other places."

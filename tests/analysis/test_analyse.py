@@ -209,6 +209,13 @@ def test_a_cut_that_rests_on_logarithms_is_said_to_depend_on_the_scaling(rng):
 
 
 @slow
+def test_no_column_is_singled_out_where_the_groups_need_both(rng):
+    corners = np.array([[0, 0], [14, 0], [0, 14]])
+    result = cl.analyse(frame_of(corners[np.arange(150) % 3] + rng.normal(size=(150, 2))))
+    assert result.n_groups == 3 and "The column" not in result.verdict
+
+
+@slow
 def test_groups_that_standardising_hides(rng):
     kinds = np.arange(300) % 2
     irrelevant = 0.5 * rng.normal(size=(300, 1)) + 0.15 * rng.normal(size=(300, 40))
