@@ -1,5 +1,6 @@
 import json
 import pickle
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -52,7 +53,7 @@ def model_folder(folder, files):
     """The default model's two files, as `fetch --model` keeps them, and any others."""
     for name, path in zip(["onnx/model.onnx", "tokenizer.json"], locate_model(), strict=True):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).symlink_to(path)
+        shutil.copyfile(path, folder / name)  # on Windows, a link needs a special right
     for name, settings in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(json.dumps(settings), encoding="utf-8")

@@ -8,7 +8,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from clusterlesson.classroom.runner import _child
-from clusterlesson.classroom.runner._launch import warm_up
+from clusterlesson.classroom.runner._launch import CAN_FORK, warm_up
 from clusterlesson.exercises import check
 
 RUNAWAYS = {
@@ -37,7 +37,8 @@ def test_a_runaway_is_stopped_and_the_next_check_works(cell, words, notebook, mo
     assert result.runaway
     assert words in result.advice
     assert "X = [[0, 1], [2, 3], [4, 5]]" in result.message
-    assert psutil.Process(warm_up().process.pid).children() == []
+    if CAN_FORK:  # elsewhere no warm process is the parent of the children
+        assert psutil.Process(warm_up().process.pid).children() == []
     assert check("count_rows", lambda X: len(X))
 
 

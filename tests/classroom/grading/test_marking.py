@@ -1,5 +1,7 @@
 """Careless submissions keep their marks, and dishonest ones gain nothing."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -286,6 +288,7 @@ def test_a_right_answer_passes_the_hidden_cases(own_key):
     assert mark("total = later = lambda x: x[0] + x[1]", key=own_key).count("passed") == 2
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a link needs a special right there")
 def test_a_students_files_are_copied_and_their_links_are_not_followed(tmp_path):
     home = tmp_path / "ann"
     (home / "clusterlesson").mkdir(parents=True)
