@@ -11,9 +11,13 @@ from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
+import numpy as np
+import pandas as pd
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from clusterlesson import read_table
 
 pytestmark = [pytest.mark.slow, pytest.mark.windows]
 
@@ -127,3 +131,16 @@ def test_a_homework_is_handed_out_and_graded(run, folder):
     run("grade", "classe", "--key", "devoir é.ipynb", "--unconfined")
     totals = {row["student"]: float(row["total"]) for row in rows(folder / "grades.csv")}
     assert totals == {"Zoë Ávila": 3, "李 明": 0}
+
+
+def test_analyse_reads_a_spreadsheets_csv_and_writes_its_results(run, folder):
+    rng = np.random.default_rng(0)
+    sizes = np.repeat([[10, 10], [30, 30]], 40, axis=0) + rng.normal(size=(80, 2))
+    table = pd.DataFrame(sizes.round(2), columns=["côté", "épaisseur"])
+    table.to_csv(folder / "mes données.csv", sep=";", decimal=",", encoding="cp1252", index=False)
+    run("analyse", "mes données.csv", "--out", "résultats")
+    (report,), (saved,) = ((folder / "résultats").glob(kind) for kind in ("*.html", "*.csv"))
+    assert "épaisseur" in report.read_text(encoding="utf-8")
+    clusters = read_table(saved, label="cluster").labels
+    assert len({*clusters[:40]}) == len({*clusters[40:]}) == 1
+    assert clusters[0] != clusters[40]
