@@ -105,8 +105,11 @@ def _with_flags(message: str) -> str:
 
 def run(given: argparse.Namespace) -> int:
     """Analyse the file, write the report and the clusters, and return the exit status."""
+    import matplotlib
+
     from .analysis import analyse
 
+    matplotlib.use("agg")  # on Windows it would start Tk, for figures that only go to a file
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"Note: {message}")
         try:
