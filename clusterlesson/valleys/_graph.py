@@ -46,7 +46,7 @@ class Graph:
 
         Pieces with a firm link, or near links both ways, are neighbours unless a third lies between
         them. Each piece keeps in any case the two with the most links, as it would on a curve.
-        Where that leaves islands, the pieces at the narrowest gaps between them are neighbours too.
+        Pieces on the two sides of a gap are neighbours if the shortest tree crosses it there.
         """
         centres = np.array([self.X[rows].mean(axis=0) for rows in rows_of_each(pieces)])
         between, k, owners = cdist(centres, centres), len(centres), with_nearest(self.X, pieces)
@@ -68,7 +68,9 @@ class Graph:
         for pair in pairs:
             islands.merge(*pair)
         gaps = np.sort(owners[self.tree], axis=0)
-        pairs += [(a, b) for a, b in gaps[:, gaps[0] != gaps[1]].T.tolist() if islands.merge(a, b)]
+        for one, other in dict.fromkeys(map(tuple, gaps[:, gaps[0] != gaps[1]].T.tolist())):
+            if islands.merge(one, other) or not links[one, other]:
+                pairs.append((one, other))
 
         crossing = self.crowd[:, owners[self.crowd[0]] != owners[self.crowd[1]]]
         low, high = np.sort(owners[crossing], axis=0)

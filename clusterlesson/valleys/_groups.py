@@ -81,4 +81,4 @@ def _allowed(valley: Valley, n_rows: float, n_pieces: int, n_groups: int) -> tup
     rows_in_it, pieces_per_group = valley.in_middle + 1, n_pieces / n_groups
     places = n_rows / rows_in_it
     shared = pieces_per_group * max(pieces_per_group, places / rows_in_it / n_groups)
-    return valley.p * places * pieces_per_group, valley.p * shared
+    return valley.p * places, valley.p * shared

@@ -68,7 +68,7 @@ def _gap_p(X: np.ndarray, sides: list[np.ndarray], gap: float) -> float:
 
 def _ridge_links(graph: Graph) -> np.ndarray:
     """The links that connect the rows by the densest ways, in the order in which they surface."""
-    start, end = links = np.unique(np.hstack([graph.near, graph.tree]), axis=1)
+    start, end = links = np.unique(np.hstack([graph.firm, graph.tree]), axis=1)
     lengths = np.linalg.norm(graph.X[start] - graph.X[end], axis=1)
     order = np.lexsort((lengths, np.maximum(lengths, graph.spacing[links].max(axis=0))))
     ranks = sparse.csr_matrix((order.argsort() + 1.0, (start, end)), (len(graph.X),) * 2)

@@ -21,7 +21,6 @@ _EVEN_EDGES = np.array([-0.25, 0.25, 0.75, 1.25])
 
 _BENT = 1.05  # a way that is this much longer than the straight one turns by about 35 degrees
 _RIVAL = 1 / 3  # of a piece's rows: a smaller rival must not push the strip off the rows
-_SEEN = 0.15  # the p-value of a dip of one standard error
 
 # A valley's floor is at most this share of its lower side. Given enough rows, any slight unevenness
 # is significant, and no piece is perfectly straight.
@@ -74,7 +73,7 @@ class Lines:
 
         The straight line between the arms of a horseshoe crosses a valley, but the rows go round
         it. So there must also be a valley on the way that leads through the contact. Where that way
-        is all but straight, it is the same valley, and need only be seen again.
+        is all but straight it is the same valley, seen less well, and half the evidence will do.
         """
         if len(contact):
             through, is_bent = self._through(a, b, self.X[contact].mean(axis=0))
@@ -83,8 +82,8 @@ class Lines:
         strips = [_strip(half, a, b, self.sizes) for half in self.halves]
         pieces, places = (np.concatenate(each) for each in zip(*strips, strict=True))
         straight = _test(places, pieces == a, pieces == b)
-        if len(contact) and through.p > straight.p and (is_bent or through.p >= _SEEN):
-            return through._replace(bent=is_bent)
+        if len(contact) and (p := through.p if is_bent else through.p**2) > straight.p:
+            return through._replace(p=p, bent=is_bent)
         return straight
 
     def _through(self, a: int, b: int, corner: np.ndarray) -> tuple[Valley, bool]:

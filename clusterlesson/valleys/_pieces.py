@@ -7,7 +7,7 @@ Between two short, straight pieces of it there is none.
 import numpy as np
 from scipy.spatial import KDTree
 
-from ._graph import Graph, with_nearest
+from ._graph import CROWD, Graph, with_nearest
 from ._line import rows_of_each
 
 FEWEST_ROWS = 4  # in a piece: each half of the rows needs two, to draw a line and to show a spread
@@ -25,7 +25,7 @@ def straight_pieces(graph: Graph, clusters: np.ndarray) -> np.ndarray:
     while parts.max() >= 0:
         stretches, smaller = graph.stretches(parts), np.full(len(clusters), -1)
         for rows in rows_of_each(parts):
-            if len(rows) < FEWEST_ROWS or len(rows := _without_strays(graph.X, rows)) < FEWEST_ROWS:
+            if len(rows) < FEWEST_ROWS:
                 continue
             cut = _cut(graph.X[rows], stretches[rows])
             if cut.any():
@@ -37,22 +37,22 @@ def straight_pieces(graph: Graph, clusters: np.ndarray) -> np.ndarray:
 
 
 def _cut(rows: np.ndarray, stretches: np.ndarray) -> np.ndarray:
-    """A part in its connected stretches if it has several, or in halves if it is hollow."""
+    """Number the smaller parts into which a part must be cut. A piece needs no cut, and gets 0.
+
+    Strays go, since they would pull the centre away. Stretches that do not connect are parted, but
+    small ones only if the part is hollow: every cloud has a few. Any other hollow part is halved.
+    """
+    distances = np.linalg.norm(rows - np.median(rows, axis=0), axis=1)
+    is_stray = distances > _STRAY * np.median(distances)
     components = _components(rows)
-    if components.shape[1] < 2:
-        return np.zeros(len(rows), int)
-    large = np.flatnonzero(np.bincount(stretches) >= 2 * FEWEST_ROWS)
+    if is_stray.any() or components.shape[1] < 2:
+        return is_stray.astype(int)
+    is_hollow = _is_hollow(components)
+    large = np.flatnonzero(np.bincount(stretches) >= (FEWEST_ROWS if is_hollow else CROWD))
     if len(large) > 1:
-        return with_nearest(
-            rows, np.where(np.isin(stretches, large), large.searchsorted(stretches), -1)
-        )
-    return (_is_hollow(components) & (components[:, 0] > 0)).astype(int)
-
-
-def _without_strays(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """A far row would pull the centre away from all the others."""
-    distances = np.linalg.norm(X[rows] - np.median(X[rows], axis=0), axis=1)
-    return rows[distances <= _STRAY * np.median(distances)]
+        numbers = np.where(np.isin(stretches, large), large.searchsorted(stretches), -1)
+        return with_nearest(rows, numbers)
+    return (is_hollow & (components[:, 0] > 0)).astype(int)
 
 
 def _components(rows: np.ndarray) -> np.ndarray:

@@ -41,14 +41,17 @@ def _best_cut(X: np.ndarray, n_rows: float, seed: int) -> np.ndarray:
     if len(X) < 2 * FEWEST_ROWS:
         return best
     graph = Graph(X)
-    cuts = [(clusters, 1) for clusters in _kmeans_cuts(X, seed)]
+    cuts = [(clusters, 1) for clusters in (best, *_kmeans_cuts(X, seed))]
     cuts.append((_best_cut_of_a_column(X), X.shape[1]))
+    best_score = (0, 0.0)
     for clusters, tries in cuts:
         pieces = straight_pieces(graph, clusters)
-        if pieces.max() > best.max():
-            groups = join(graph, pieces, n_rows * tries).groups
-            if groups.max() > best.max():
-                best = np.where(pieces >= 0, groups[pieces], -1)
+        if pieces.max() >= max(1, best.max()):
+            groups, valleys = join(graph, pieces, n_rows * tries)
+            p_values = [valley.p for (a, b), valley in valleys.items() if groups[a] != groups[b]]
+            score = (groups.max(), -max(p_values, default=0.0))  # a tie goes to the clearer valleys
+            if score > best_score:
+                best_score, best = score, np.where(pieces >= 0, groups[pieces], -1)
     hills = find_hills(graph, n_rows).labels
     return hills if hills.max() > best.max() else with_nearest(X, best)
 
