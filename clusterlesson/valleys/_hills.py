@@ -10,7 +10,6 @@ import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import DisjointSet
 from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial.distance import cdist
 
 from ._graph import CROWD, Graph
 from ._line import LEVEL, valley_p
@@ -33,9 +32,7 @@ def find_hills(graph: Graph, n_rows: float) -> Hills:
     for link in _ridge_links(graph).T.tolist():
         if min(islands.subset_size(row) for row in link) > CROWD:
             sides = [np.sort(np.fromiter(islands.subset(row), int)) for row in link]
-            at_pass = _pass_p(graph, sides, spacing[link].max())
-            at_gap = _gap_p(X, sides, float(np.linalg.norm(X[link[0]] - X[link[1]])))
-            if (p := min(at_pass, at_gap) * n_rows) < LEVEL:
+            if (p := _pass_p(graph, sides, spacing[link].max()) * n_rows) < LEVEL:
                 weakest = max(weakest, p)
                 continue
         islands.merge(*link)
@@ -53,17 +50,6 @@ def _pass_p(graph: Graph, sides: list[np.ndarray], radius: float) -> float:
         summit = graph.X[rows[np.argsort(graph.spacing[rows], kind="stable")[CROWD]]]
         ends.append(np.sum(np.linalg.norm(graph.X[rows] - summit, axis=1) <= radius) - 1)
     return valley_p(np.array([ends[0], CROWD, ends[1]]), np.ones(3))
-
-
-def _gap_p(X: np.ndarray, sides: list[np.ndarray], gap: float) -> float:
-    """The ball that spans a gap is empty. Each island fills so many such balls: its width."""
-    in_a_ball = [
-        (cdist(X[rows[:CROWD]], X[rows]) <= gap / 2).sum(axis=1).mean() - 1 for rows in sides
-    ]
-    if min(in_a_ball) <= 0:
-        return 1.0
-    counts = np.array([len(sides[0]), 0, len(sides[1])])
-    return valley_p(counts, np.array([counts[0] / in_a_ball[0], 1, counts[2] / in_a_ball[1]]))
 
 
 def _ridge_links(graph: Graph) -> np.ndarray:

@@ -119,7 +119,17 @@ def _test(places: np.ndarray, in_a: np.ndarray, in_b: np.ndarray) -> Valley:
     if min(len(of_a), len(of_b)) < 2 or (start := of_a.mean()) >= (end := of_b.mean()):
         return Valley()
     places = (places - start) / (end - start)
-    edges = bin_edges(places[in_a], places[in_b])
+    of_a, of_b = places[in_a], places[in_b]
+    valley = _counted(places, bin_edges(of_a, of_b))
+    if of_a.max() < of_b.min():  # bells fit a sharp edge badly, so try the gap itself as the middle
+        edges = np.array([of_a.min(), of_a.max(), of_b.min(), of_b.max()])
+        edges += [-_NARROWEST, -1e-9, 1e-9, _NARROWEST]  # the rows that mark the gap count in it
+        gap = _counted(places, edges)
+        return min(valley, gap, key=lambda each: each.p / (each.in_middle + 1))
+    return valley
+
+
+def _counted(places: np.ndarray, edges: np.ndarray) -> Valley:
     counts = np.bincount(np.searchsorted(edges, places), minlength=5)[1:4]
     return Valley(valley_p(counts, np.diff(edges)), places, edges, int(counts[1]))
 

@@ -9,7 +9,7 @@ from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering, KMeans
 from sklearn.datasets import load_iris, make_blobs, make_circles, make_moons
 from sklearn.mixture import GaussianMixture
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import Normalizer, StandardScaler
 
 import clusterlesson as cl
 from clusterlesson.valleys import find_valleys
@@ -79,6 +79,38 @@ def test_a_flat_cloud_raises_few_false_alarms(method, shape):
     results = [cl.separation(rng.random(shape), method) for _ in range(20)]
     assert all(len(result.pairs) for result in results)
     assert sum(result.n_groups > 1 for result in results) <= 1
+
+
+@pytest.mark.parametrize(
+    ("method", "scales"),
+    [
+        (cl.SphericalKMeans(2, n_init=1), [3, 1]),
+        (AgglomerativeClustering(2, linkage="single"), [1]),
+    ],
+    ids=["by direction", "at the widest gap"],
+)
+def test_a_method_that_seeks_gaps_finds_no_valley_in_one_cloud(method, scales):
+    rng = np.random.default_rng(0)
+    clouds = [rng.uniform(-1, 1, (200, len(scales))) * scales for _ in range(20)]
+    assert sum(cl.separation(X, method).n_groups > 1 for X in clouds) <= 1
+
+
+def test_directions_are_tested_when_the_pipeline_makes_them():
+    rng, rays = np.random.default_rng(0), np.repeat(np.eye(3), 60, axis=0)
+    X = rng.normal(rays, 0.05) * rng.exponential(size=(180, 1))
+    assert "Normalizer()" in cl.separation(X, cl.SphericalKMeans(3)).verdict
+    assert cl.separation(X, make_pipeline(Normalizer(), cl.SphericalKMeans(3))).n_groups == 3
+
+
+@pytest.mark.parametrize("metric", ["hamming", "precomputed"])
+def test_distances_between_categories_cannot_be_tested(metric):
+    X = np.random.default_rng(0).integers(3, size=(150, 5))
+    X = cdist(X, X, "hamming") if metric == "precomputed" else X
+    method = AgglomerativeClustering(3, metric=metric, linkage="average")
+    result = cl.separation(X, method)
+    assert not result.tested and result.pairs.empty and "cannot be tested" in result.verdict
+    comparison = cl.compare({"m": method}, X, n_resamples=4, progress=False)
+    assert f"'m': {result.verdict}" in comparison.notes
 
 
 def test_equal_answers_are_no_clusters():
