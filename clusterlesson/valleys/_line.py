@@ -75,23 +75,31 @@ class Lines:
         it. So there must also be a valley on the way that leads through the contact. Where that way
         is all but straight it is the same valley, seen less well, and half the evidence will do.
         """
-        if len(contact):
-            through, is_bent = self._through(a, b, self.X[contact].mean(axis=0))
+        on_line = [_places(half, a, b) for half in self.halves]
+        pieces, places = np.concatenate([half.pieces for half in self.halves]), np.hstack(on_line)
+        of_a, of_b = places[pieces == a], places[pieces == b]
+        through = Valley(p=0)
+        # No row goes round a gap that is wider than the pieces themselves.
+        if len(contact) and of_b.min() - of_a.max() < max(np.ptp(of_a), np.ptp(of_b)):
+            through = self._through(a, b, contact)
             if through.p == 1:
-                return through._replace(bent=is_bent)
-        strips = [_strip(half, a, b, self.sizes) for half in self.halves]
-        pieces, places = (np.concatenate(each) for each in zip(*strips, strict=True))
-        straight = _test(places, pieces == a, pieces == b)
-        if len(contact) and (p := through.p if is_bent else through.p**2) > straight.p:
-            return through._replace(p=p, bent=is_bent)
-        return straight
+                return through
+        strips = [
+            _strip(*each, a, b, self.sizes) for each in zip(self.halves, on_line, strict=True)
+        ]
+        inside = np.concatenate([strips[0], len(on_line[0]) + strips[1]])
+        straight = _test(places[inside], pieces[inside] == a, pieces[inside] == b)
+        if not through.bent:
+            through = through._replace(p=through.p**2)
+        return through if through.p > straight.p else straight
 
-    def _through(self, a: int, b: int, corner: np.ndarray) -> tuple[Valley, bool]:
-        """The test along the way from a's centre to the corner to b's, and whether it is bent.
+    def _through(self, a: int, b: int, contact: np.ndarray) -> Valley:
+        """The test along the way from a's centre to the centre of the contact, and on to b's.
 
         Either all the rows may show the valley, or the half nearest to the way. Among texts, those
         that are like no other would fill it, though they lie far from the way.
         """
+        corner = self.X[contact].mean(axis=0)
         of_a, of_b = self.X[self.members[a]] - corner, self.X[self.members[b]] - corner
         to_a, to_b = of_a.mean(axis=0), of_b.mean(axis=0)
         first, second, direct = np.linalg.norm([to_a, to_b, to_a - to_b], axis=1).clip(1e-300)
@@ -103,7 +111,13 @@ class Lines:
             )
             in_a = np.arange(len(back) + len(on)) < len(back)
             tests.append(_test(np.concatenate([-back, on]), in_a, ~in_a))
-        return min(tests, key=lambda valley: valley.p), bool(first + second > _BENT * direct)
+
+        # With many features, chance alone puts the mean of a few rows well off the line.
+        by_chance = self.X[contact].var(axis=0).sum() * np.sum(
+            (np.bincount(contact) / len(contact)) ** 2
+        )
+        way = np.sqrt(np.clip([first**2 - by_chance, second**2 - by_chance], 0, None)).sum()
+        return min(tests, key=lambda valley: valley.p)._replace(bent=bool(way > _BENT * direct))
 
 
 def _along(rows: np.ndarray, direction: np.ndarray, nearer_half: bool) -> np.ndarray:
@@ -172,16 +186,21 @@ def bin_edges(of_a: np.ndarray, of_b: np.ndarray) -> np.ndarray:
     return shores if len(shores) == 4 else _EVEN_EDGES
 
 
-def _strip(half: _Half, a: int, b: int, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _places(half: _Half, a: int, b: int) -> np.ndarray:
+    """Where the half's rows lie on the line that has a's centre at 0 and b's at 1."""
+    line = half.centres[b] - half.centres[a]
+    across = _across(line, np.vstack([half.residuals[a], half.residuals[b]]))
+    return (half.rows @ across - half.centres[a] @ across) / (line @ across or 1)
+
+
+def _strip(half: _Half, places: np.ndarray, a: int, b: int, sizes: np.ndarray) -> np.ndarray:
     """The rows that would be nearest to a or b if they slid along the line to its middle.
 
     They fill a strip of constant width. The two pieces' own rows would not do: a third piece can
-    take a bite out of the middle, which would look like a valley. Returns their pieces and places.
+    take a bite out of the middle, which would look like a valley.
     """
     centres, to_a = half.centres, half.to_centres[a]
     line = centres[b] - centres[a]
-    across = _across(line, np.vstack([half.residuals[a], half.residuals[b]]))
-    places = (half.rows @ across - centres[a] @ across) / (line @ across or 1)
 
     # As a row slides, its lead over a rival centre changes at a steady rate.
     slid, rates = 2 * places - 1, (centres - centres[a]) @ line
@@ -193,7 +212,7 @@ def _strip(half: _Half, a: int, b: int, sizes: np.ndarray) -> tuple[np.ndarray, 
     for some in rivals[:6], rivals[6:]:  # the nearest few rule out most rows, which saves time
         leads = half.to_centres[np.ix_(some, inside)] + np.outer(rates[some], slid[inside])
         inside = inside[(leads >= to_a[inside] + own[inside]).all(axis=0)]
-    return half.pieces[inside], places[inside]
+    return inside
 
 
 def _across(line: np.ndarray, residuals: np.ndarray) -> np.ndarray:
