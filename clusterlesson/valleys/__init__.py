@@ -2,6 +2,7 @@
 
 from ._estimator import ValleyClustering
 from ._line import Valley as Valley
+from ._line import valley_p as valley_p
 from ._pieces import FEWEST_ROWS as FEWEST_ROWS
 from ._sample import checked_rows as checked_rows
 from ._search import LADDER as LADDER
