@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import binom
 
-from ..classroom.checking import Exercise, Mistake
+from ..classroom.checking import Case, Exercise, Mistake
 
 
 def _end_p_values(counts: list[int], widths: list[float], fault: str = "") -> list[float]:
@@ -28,6 +28,11 @@ def _end_p_values(counts: list[int], widths: list[float], fault: str = "") -> li
 
 def _uneven_p(counts: list[int], widths: list[float], fault: str = "") -> float:
     return max(_end_p_values(counts, widths, fault))
+
+
+def _other_bins(case: Case, cases: list[Case], rng: np.random.Generator) -> Case:
+    """There must stay three bins, which the general rule for varying a case does not know."""
+    return {"counts": rng.integers(1, 20, 3).tolist(), "widths": rng.integers(1, 4, 3).tolist()}
 
 
 def _groups_left(k: int, joined: list[tuple[int, int]]) -> int:
@@ -56,6 +61,7 @@ _BINS = [
     ([3, 2, 12], [1, 1, 2]),
     ([20, 9, 3], [1, 1, 1]),
     ([9, 4, 7], [3, 2, 1]),  # the end with fewer rows is the denser one
+    ([4, 3, 11], [1, 3, 3]),  # and here the denser end gives the weaker evidence
 ]
 _JOINS = [
     (3, [(0, 1)]),
@@ -95,6 +101,7 @@ EXERCISES = {
     "uneven_p": Exercise(
         cases=[{"counts": counts, "widths": widths} for counts, widths in _BINS],
         reference=_uneven_p,
+        vary=_other_bins,
         hints=[
             "Take one end at a time. The coin falls in the middle with the chance: the middle's "
             "width, over the two widths together.",
@@ -109,6 +116,13 @@ EXERCISES = {
                 "This is the smaller p-value, which a mere slope would pass. A valley lies below "
                 "both ends, so take the larger.",
                 like=lambda counts, widths: min(_end_p_values(counts, widths)),
+            ),
+            Mistake(
+                "The lower end need not give the weaker evidence, if the other has few rows. Test "
+                "both, and take the larger p-value.",
+                like=lambda counts, widths: _end_p_values(counts, widths)[
+                    np.argmin(np.divide(counts, widths)[::2])
+                ],
             ),
             Mistake(
                 "The end with fewer rows need not be the lower one, if it is narrow. Test both.",

@@ -53,8 +53,8 @@ def _draw(ax: Axes, valley: Valley, fill: str | tuple[float, float, float]) -> N
         ax.text(0.5, 0.5, "too few rows on the line", ha="center", transform=ax.transAxes)
         return
     if valley.bent:
-        ax.text(0.5, 0.92, "the line follows a bend", ha="center", transform=ax.transAxes)
-        ax.margins(y=0.2)
+        ax.text(0.5, 0.88, "the line follows a bend", ha="center", transform=ax.transAxes)
+        ax.margins(y=0.3)
     n_bars = int(np.clip(1.5 * np.sqrt(len(valley.places)), 12, 40))
     counts, edges = np.histogram(valley.places, n_bars, (-1, 2))
     ax.stairs(counts, edges, fill=True, color=fill)

@@ -20,6 +20,7 @@ _DEEPEST = 0.1  # of the peak: the end bins then reach one and a half standard d
 _EVEN_EDGES = np.array([-0.25, 0.25, 0.75, 1.25])
 
 _BENT = 1.05  # a way that is this much longer than the straight one turns by about 35 degrees
+_MOSTLY = 2 / 3  # simulated noisy curves had 0.7 to 0.9, and pairs of newsgroups 0.4 to 0.6
 _RIVAL = 1 / 3  # of a piece's rows: a smaller rival must not push the strip off the rows
 
 # A valley's floor is at most this share of its lower side. Given enough rows, any slight unevenness
@@ -77,10 +78,8 @@ class Lines:
         """
         on_line = [_places(half, a, b) for half in self.halves]
         pieces, places = np.concatenate([half.pieces for half in self.halves]), np.hstack(on_line)
-        of_a, of_b = places[pieces == a], places[pieces == b]
         through = Valley(p=0)
-        # No row goes round a gap that is wider than the pieces themselves.
-        if len(contact) and of_b.min() - of_a.max() < max(np.ptp(of_a), np.ptp(of_b)):
+        if len(contact) and self._may_go_round(a, b, places[pieces == a], places[pieces == b]):
             through = self._through(a, b, contact)
             if through.p == 1:
                 return through
@@ -93,38 +92,39 @@ class Lines:
             through = through._replace(p=through.p**2)
         return through if through.p > straight.p else straight
 
-    def _through(self, a: int, b: int, contact: np.ndarray) -> Valley:
-        """The test along the way from a's centre to the centre of the contact, and on to b's.
+    def _may_go_round(self, a: int, b: int, of_a: np.ndarray, of_b: np.ndarray) -> bool:
+        """No row goes round a gap wider than the pieces, and only a curve or a sheet bends."""
+        if of_b.min() - of_a.max() > max(np.ptp(of_a), np.ptp(of_b)):
+            return False
+        rows = self.X[np.concatenate([self.members[a], self.members[b]])]
+        centred = rows - rows.mean(axis=0)
+        return could_bend(np.linalg.eigvalsh(centred.T @ centred))
 
-        Either all the rows may show the valley, or the half nearest to the way. Among texts, those
-        that are like no other would fill it, though they lie far from the way.
-        """
+    def _through(self, a: int, b: int, contact: np.ndarray) -> Valley:
+        """The test along the way from a's centre to the centre of the contact, and on to b's."""
         corner = self.X[contact].mean(axis=0)
         of_a, of_b = self.X[self.members[a]] - corner, self.X[self.members[b]] - corner
         to_a, to_b = of_a.mean(axis=0), of_b.mean(axis=0)
         first, second, direct = np.linalg.norm([to_a, to_b, to_a - to_b], axis=1).clip(1e-300)
-        tests = []
-        for nearer_half in False, True:
-            back, on = (
-                _along(of_a, to_a / first, nearer_half),
-                _along(of_b, to_b / second, nearer_half),
-            )
-            in_a = np.arange(len(back) + len(on)) < len(back)
-            tests.append(_test(np.concatenate([-back, on]), in_a, ~in_a))
+        places = np.concatenate([-of_a @ to_a / first, of_b @ to_b / second])
+        in_a = np.arange(len(places)) < len(of_a)
 
         # With many features, chance alone puts the mean of a few rows well off the line.
         by_chance = self.X[contact].var(axis=0).sum() * np.sum(
             (np.bincount(contact) / len(contact)) ** 2
         )
         way = np.sqrt(np.clip([first**2 - by_chance, second**2 - by_chance], 0, None)).sum()
-        return min(tests, key=lambda valley: valley.p)._replace(bent=bool(way > _BENT * direct))
+        return _test(places, in_a, ~in_a)._replace(bent=bool(way > _BENT * direct))
 
 
-def _along(rows: np.ndarray, direction: np.ndarray, nearer_half: bool) -> np.ndarray:
-    """How far along a line from the origin the rows lie: all, or the half nearer to the line."""
-    places = rows @ direction
-    off = (rows**2).sum(axis=1) - places**2
-    return places[off <= np.median(off) + 1e-9 * (places**2).max()] if nearer_half else places
+def could_bend(variances: np.ndarray) -> bool:
+    """Whether rows with these principal variances, smallest first, may be a curve or a sheet.
+
+    Those lie mostly in three directions, once the noise in every direction is set aside. The
+    topics of texts do not.
+    """
+    above_noise = (variances - np.median(variances)).clip(0)
+    return bool(above_noise[-3:].sum() >= _MOSTLY * above_noise.sum())
 
 
 def _test(places: np.ndarray, in_a: np.ndarray, in_b: np.ndarray) -> Valley:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ._graph import CROWD, Graph, with_nearest
-from ._line import rows_of_each
+from ._line import could_bend, rows_of_each
 
 FEWEST_ROWS = 4  # in a piece: each half of the rows needs two, to draw a line and to show a spread
 
@@ -58,12 +58,11 @@ def _cut(rows: np.ndarray, stretches: np.ndarray) -> np.ndarray:
 def _components(rows: np.ndarray) -> np.ndarray:
     """The principal components in which a part could bend: at most three, as for a sheet.
 
-    A thin part has only one. A part that has most of its spread in further ones is no curve or
-    sheet, and has none.
+    A thin part has only one. A part that is no curve or sheet has none.
     """
     centred = rows - rows.mean(axis=0)
     variances, axes = np.linalg.eigh(centred.T @ centred)
-    if variances[-3:].sum() < variances.sum() / 2:
+    if not could_bend(variances):
         return centred[:, :0]
     wide = np.flatnonzero(variances > _THIN**2 * variances[-1])
     return centred @ axes[:, wide[::-1][:3]]

@@ -43,7 +43,8 @@ def rare_groups(X: np.ndarray, seed: int) -> Iterator[np.ndarray]:
         if is_close[:MOST_ROWS].sum() < RARE:
             rows = ball(X, X[row], int(is_close.sum()))
             groups = find_groups(X[rows], len(X), seed)
-            own, outermost = groups[distances[rows].argmin()], groups[distances[rows].argmax()]
-            if own != outermost:
-                waiting = np.setdiff1d(waiting, rows[groups == own], assume_unique=True)
-                yield rows[groups == own]
+            own = rows[groups == groups[distances[rows].argmin()]]
+            waiting = waiting[~np.isin(waiting, own)]
+            # A group that reaches the ball's edge may go on beyond it.
+            if distances[own].max() < distances[rows].max() and np.sum(own < MOST_ROWS) < RARE:
+                yield own

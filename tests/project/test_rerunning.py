@@ -120,9 +120,7 @@ def hazards(sources):
 
 
 @pytest.mark.parametrize("path", COURSE.lesson_paths(), ids=lambda path: path.stem)
-def test_any_cell_of_a_lesson_can_be_run_again(path, request):
-    if path.name.startswith("09"):
-        request.applymarker(pytest.mark.xfail(reason="its asserts are not in as_the_text_says"))
+def test_any_cell_of_a_lesson_can_be_run_again(path):
     assert hazards(cell.source for cell in code_cells(read_notebook(path))) == []
 
 
