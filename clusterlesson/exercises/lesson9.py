@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import binom
 
-from ..classroom.checking import Case, Exercise, Mistake
+from ..classroom.checking import Case, CourseExercise, Exercise, Mistake
 
 
 def _end_p_values(counts: list[int], widths: list[float], fault: str = "") -> list[float]:
@@ -98,7 +98,7 @@ EXERCISES = {
             ),
         ],
     ),
-    "uneven_p": Exercise(
+    "uneven_p": CourseExercise(
         cases=[{"counts": counts, "widths": widths} for counts, widths in _BINS],
         reference=_uneven_p,
         vary=_other_bins,
