@@ -48,7 +48,9 @@ def join(
         groups, p_values, p_as_first = start.copy(), {}, {}
         for a, b in contacts:
             if clusters is not None or groups[a] != groups[b]:
-                as_first, as_further = _allowed(tested(a, b), n_rows, len(start), n_groups)
+                as_first, as_further = _allowed(
+                    tested(a, b), n_rows, len(start), n_groups, clusters is None
+                )
                 at_pass = hills.p if hills and hill_of[a] != hill_of[b] else 1.0
                 p_as_first[a, b], p_values[a, b] = min(as_first, at_pass), min(as_further, at_pass)
                 if p_values[a, b] >= LEVEL:
@@ -67,18 +69,27 @@ def join(
     return Joined(np.unique(groups, return_inverse=True)[1], valleys)
 
 
-def _allowed(valley: Valley, n_rows: float, n_pieces: int, n_groups: int) -> tuple[float, float]:
+def _allowed(
+    valley: Valley, n_rows: float, n_pieces: int, n_groups: int, is_search: bool
+) -> tuple[float, float]:
     """The one allowance for many tries: a valley's p-value as the first, and as a further one.
 
-    The first valley decides whether there are groups at all, so it allows for every place where a
-    method could have put it. One that holds a tenth of the rows had ten places.
+    The first valley decides whether there are groups at all. So it allows for every place where a
+    method could have put it: a valley that holds a tenth of the rows had ten places.
 
     Further valleys share their tries, as in Benjamini and Hochberg's rule: one valley among many
     borders proves less than a valley at every border. The pieces for each group count twice, for
-    the borders in this cut and for the other cuts like it. A valley that is all but empty still
-    allows for its places, since that is how a chance gap looks.
+    the borders in this cut and for the other cuts like it.
+
+    A valley that is all but empty is how a chance gap looks. As a further one it still allows for
+    its places, and as the first for the many pieces of a search.
+
+    A valley must also show on the way through the contact. A further one is spared that if every
+    group is one straight piece, since the way is a poor view of long groups that lie side by side.
     """
     rows_in_it, pieces_per_group = valley.in_middle + 1, n_pieces / n_groups
     places = n_rows / rows_in_it
-    shared = pieces_per_group * max(pieces_per_group, places / rows_in_it / n_groups)
-    return valley.p * places, valley.p * shared
+    as_first = places * (max(1, n_pieces / rows_in_it) if is_search else 1)
+    as_further = pieces_per_group * max(pieces_per_group, places / rows_in_it / n_groups)
+    p = max(valley.p, valley.p_through)
+    return p * as_first, (p if n_pieces > n_groups else valley.p) * as_further

@@ -47,7 +47,9 @@ def _pass_p(graph: Graph, sides: list[np.ndarray], radius: float) -> float:
     """
     ends = []
     for rows in sides:
-        summit = graph.X[rows[np.argsort(graph.spacing[rows], kind="stable")[CROWD]]]
+        summit = graph.X[
+            rows[np.argsort(graph.spacing[rows], kind="stable")[max(CROWD, len(rows) // 4)]]
+        ]
         ends.append(np.sum(np.linalg.norm(graph.X[rows] - summit, axis=1) <= radius) - 1)
     return valley_p(np.array([ends[0], CROWD, ends[1]]), np.ones(3))
 

@@ -36,6 +36,7 @@ class Valley(NamedTuple):
     edges: np.ndarray = np.zeros(0)
     in_middle: int = 0  # the rows in the middle bin
     bent: bool = False  # whether the line turns a corner
+    p_through: float = 0.0  # of the same valley on an all but straight way through the contact
 
     def reversed(self) -> "Valley":
         """As seen with the second piece at 0."""
@@ -73,24 +74,23 @@ class Lines:
         """The test of two pieces, which touch at the rows `contact`, if at any.
 
         The straight line between the arms of a horseshoe crosses a valley, but the rows go round
-        it. So there must also be a valley on the way that leads through the contact. Where that way
-        is all but straight it is the same valley, seen less well, and half the evidence will do.
+        it. So there must also be a valley on the way that leads through the contact.
         """
         on_line = [_places(half, a, b) for half in self.halves]
         pieces, places = np.concatenate([half.pieces for half in self.halves]), np.hstack(on_line)
         through = Valley(p=0)
         if len(contact) and self._may_go_round(a, b, places[pieces == a], places[pieces == b]):
             through = self._through(a, b, contact)
-            if through.p == 1:
+            if through.p == 1 and through.bent:
                 return through
         strips = [
             _strip(*each, a, b, self.sizes) for each in zip(self.halves, on_line, strict=True)
         ]
         inside = np.concatenate([strips[0], len(on_line[0]) + strips[1]])
         straight = _test(places[inside], pieces[inside] == a, pieces[inside] == b)
-        if not through.bent:
-            through = through._replace(p=through.p**2)
-        return through if through.p > straight.p else straight
+        if through.bent and through.p > straight.p:
+            return through
+        return straight._replace(p_through=through.p)
 
     def _may_go_round(self, a: int, b: int, of_a: np.ndarray, of_b: np.ndarray) -> bool:
         """No row goes round a gap wider than the pieces, and only a curve or a sheet bends."""
