@@ -66,12 +66,12 @@ def test_copies_and_rows_of_one_subject_are_no_clusters(rng):
     [
         ([[1.0]], 1),
         (np.ones((50, 3)), 1),
-        ([[x] for x in [*range(5), *range(30, 35)]], 2),
+        ([[x] for x in [*range(7), *range(35, 42)]], 2),
         (np.vstack([THREE, [[1e6, 0]]]), 3),
         (sparse.coo_matrix(THREE), 3),
         (THREE * 1e60, 3),
     ],
-    ids=["one row", "equal rows", "ten rows", "a far row", "sparse", "huge units"],
+    ids=["one row", "equal rows", "fourteen rows", "a far row", "sparse", "huge units"],
 )
 def test_awkward_tables(X, count):
     assert count_clusters(X) == count
