@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .text import make_embedder, make_lsi, top_terms
     from .valleys import Separation, ValleyClustering, separation
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 __all__ = [
     "ERROR_METHODS",
