@@ -50,15 +50,22 @@ class _Rows:
         """Every column of the source as text, with None for a gap, and a row for each of `ids`."""
         return self.cells_but(())
 
-    def cells_but(self, names: Collection[str]) -> pd.DataFrame:
-        """As `cells`, without some columns, which saves the time of turning them into text."""
+    def cells_but(self, names: Collection[str], *, keep_words: bool = False) -> pd.DataFrame:
+        """As `cells`, without some columns, which saves the time of turning them into text.
+
+        With `keep_words`, a mark that is all letters, such as NA or None, is text and no gap.
+        """
+
+        def is_gap(text: str) -> bool:
+            return is_missing(text) and not (keep_words and text.isalpha())
+
         if self._origin is None:
             return pd.DataFrame(index=range(len(self.ids)), columns=[], dtype=object)
         found = {}
         for name, column in self._origin.cells(but=names).items():
             coded = np.isin(self.ids, self._origin.coded.get(name, []))
             texts = [cell.strip() for cell in np.where(coded, "", column[self.ids])]
-            found[name] = [None if is_missing(text) else text for text in texts]
+            found[name] = [None if is_gap(text) else text for text in texts]
         return pd.DataFrame(found, index=range(len(self.ids)), dtype=object)
 
     @cached_property

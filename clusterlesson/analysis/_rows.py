@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .._data import Corpus, Table
+from .._data import Corpus, Table, is_missing
 from ._settings import Settings
 from ._words import as_text, listed
 
@@ -100,7 +100,8 @@ class Rows(ABC):
         own = np.arange(len(self.frame))
         if self.group is None:
             return own
-        units = self.source[self.group][self.usable].factorize()[0]
+        names = self.source[self.group][self.usable]
+        units = names.mask(names.map(str).map(is_missing)).factorize()[0]  # NA is not one person
         units = np.where(units < 0, len(own) + own, units)
         if len(np.unique(units)) < FEWEST_ROWS:
             raise ValueError(

@@ -297,7 +297,9 @@ class TableRows(Rows):
         """The new rows' column of that name: as numbers if the first rows' was, or else as text."""
         own = find_column(name, columns, "the new rows")
         if name not in self.data.feature_names:
-            return (new.cells if own in new.feature_names else columns)[own]
+            return (new.cells_but((), keep_words=True) if own in new.feature_names else columns)[
+                own
+            ]
         if own not in new.feature_names:
             raise ValueError(f"In the new rows, {own!r} must hold numbers, as it did at first.")
         return columns[own]

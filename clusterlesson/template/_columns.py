@@ -25,9 +25,12 @@ _PERSON = re.compile(r"(?i)patient|subject|participant|respondent|person|author|
 
 
 def as_frame(table: Table) -> pd.DataFrame:
-    """Every column of the source: the features as numbers, and the others as text."""
+    """Every column of the source: the features as numbers, and the others as text.
+
+    In text, a word such as NA or None is a value: it may be North America, or no insurance.
+    """
     numbers = pd.DataFrame(table.X, columns=table.feature_names)
-    return numbers.join(table.cells_but(table.feature_names))
+    return numbers.join(table.cells_but(table.feature_names, keep_words=True))
 
 
 def find_group(data: Table | Corpus) -> str | None:

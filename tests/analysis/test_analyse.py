@@ -275,3 +275,11 @@ def test_a_small_folder_in_another_script_needs_only_its_path(rng, tmp_path, top
         (tmp_path / f"{number:02}.txt").write_text(text, encoding="utf-8")
     result = cl.analyse(tmp_path)
     assert same_groups(result.clusters, kinds) and result.clusters.index[0] == "00.txt"
+
+
+@pytest.mark.parametrize("word", ["NA", "None"])
+def test_a_word_that_can_mean_no_value_is_a_value_in_a_column_of_text(word):
+    frame = pd.DataFrame({"region": [word] * 12 + ["EU"] * 7})
+    result = cl.analyse(frame)
+    assert result.summary["description"][0] == f"region is {word}: 100% (others 0%)"
+    assert result.predict(frame.head(1))["cluster"].tolist() == [0]
