@@ -56,7 +56,8 @@ _READING: dict[str, dict[str, Any]] = {
         "type": _number_or_text,
         "nargs": "+",
         "metavar": "CODE",
-        "help": 'values that mean "no answer"; or drop, to leave out rows with empty cells',
+        "help": 'values that mean "no answer", or COLUMN=CODE for one column; or drop, to leave '
+        "out rows with empty cells",
     },
     "if_missing": {"help": "with codes for --missing: keep, drop or error"},
     "header": {"type": _yes_or_no, "metavar": "True|False", "help": "whether there is one"},
@@ -93,7 +94,26 @@ def _arguments(given: argparse.Namespace) -> dict[str, Any]:
         arguments["roles"] = dict(arguments["roles"])
     if arguments.get("missing") in (["drop"], ["keep"], ["error"]):
         arguments["missing"] = arguments["missing"][0]
+    elif any("=" in str(code) for code in arguments.get("missing", [])):
+        arguments["missing"] = _codes_by_column(arguments["missing"])
     return arguments
+
+
+def _codes_by_column(pairs: list[Any]) -> dict[str, list[Any]]:
+    """The codes of each column.
+
+    >>> _codes_by_column(["age=0", "age=-1", "town=unknown"])
+    {'age': [0, -1], 'town': ['unknown']}
+    """
+    codes: dict[str, list[Any]] = {}
+    for pair in pairs:
+        name, equals, code = str(pair).rpartition("=")
+        if not equals:
+            raise ValueError(
+                f"Give --missing a column for every code or for none: {pair} has none."
+            )
+        codes.setdefault(name, []).append(_number_or_text(code))
+    return codes
 
 
 def _with_flags(message: str) -> str:

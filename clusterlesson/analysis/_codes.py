@@ -19,6 +19,12 @@ class FarValue(NamedTuple):
     count_of_rows: int
     is_code: bool  # whether it is written as codes are. If not, it may well be true
 
+    @property
+    def as_missing(self) -> str:
+        """The argument that takes it as empty."""
+        code = int(self.value) if self.value.is_integer() else self.value
+        return f"missing={ {self.column: [code]} }"
+
 
 def far_values(numbers: pd.DataFrame) -> list[FarValue]:
     """Each value that lies far beyond the rest of its column, and does so more than once."""

@@ -8,6 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from ..accuracy import clustering_accuracy
 from ._clusterings import VALLEYS, Clustering, make_method
+from ._codes import FarValue
 from ._rows import Rows
 from ._settings import METHODS
 from ._table import TableRows
@@ -89,6 +90,16 @@ def repeated_categories(clustering: Clustering, rows: Rows) -> list[str]:
     # Agreement counts only beyond the largest cluster, which a nearly constant column matches.
     enough = 1 - (1 - SAME) * 2 * (1 - clustering.sizes.max() / len(labels))
     return [name for name in names if clustering_accuracy(rows.frame[name], labels) >= enough]
+
+
+def clusters_of_far_values(clustering: Clustering, rows: Rows) -> dict[FarValue, list[int]]:
+    """For each far value that was kept, the clusters in which most rows have it, if any."""
+    found = {}
+    for far in rows.far if isinstance(rows, TableRows) else []:
+        shares = (rows.frame[far.column] == far.value).groupby(clustering.labels).mean()
+        if clusters := shares.index[shares > 0.5].tolist():
+            found[far] = clusters
+    return found
 
 
 def typical_rows(clustering: Clustering, rows: Rows, count: int) -> np.ndarray:

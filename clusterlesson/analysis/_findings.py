@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..accuracy import clustering_accuracy
 from ._clusterings import STABLE, Clustering
+from ._codes import FarValue
 from ._doubts import SAME, GapColumn
 from ._rows import Profile, Rows
 
@@ -35,6 +36,7 @@ class Findings:
     profile: Profile
     apart: list[int]
     repeated_categories: list[str]
+    clusters_of_far_values: dict[FarValue, list[int]]
     rivals: pd.DataFrame
 
     @property

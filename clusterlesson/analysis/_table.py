@@ -341,6 +341,5 @@ def _about_far_value(far: FarValue) -> str:
     if far.is_code:
         remedy = f"If it is a true value, run again with roles={ {far.column: 'number'} }."
         return f"{found} It is probably a code for “missing”, so we took it as empty. {remedy}"
-    code = int(far.value) if far.value.is_integer() else far.value
-    remedy = f"If it is a code for “missing”, run again with missing={ {far.column: [code]} }."
+    remedy = f"If it is a code for “missing”, run again with {far.as_missing}."
     return f"{found} We kept it. {remedy}"

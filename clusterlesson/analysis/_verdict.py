@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ._clusterings import VERY_STABLE, independent_rows
 from ._findings import Findings
-from ._words import clusters_named, counted, listed, quoted
+from ._words import clusters_named, counted, listed, number, quoted
 
 _FEW_ROWS = 20  # two segments of ten
 _SEGMENTS = "segments: convenient slices of the data, whose borders we drew"
@@ -22,7 +22,7 @@ def headline(found: Findings) -> str:
 
 def details(found: Findings) -> list[str]:
     """The rest of the conclusion, as short paragraphs."""
-    parts = (_about_groups, _about_clusters, _about_trust, _about_data)
+    parts = (_about_groups, _about_clusters, _about_far_values, _about_trust, _about_data)
     paragraphs = (" ".join(part(found)) for part in parts)
     return [text for text in paragraphs if text]
 
@@ -73,6 +73,16 @@ def _about_clusters(found: Findings) -> Iterator[str]:
 
 def _all_clusters(k: int) -> str:
     return "clusters 0 and 1" if k == 2 else f"clusters 0 to {k - 1}"
+
+
+def _about_far_values(found: Findings) -> Iterator[str]:
+    for far, clusters in found.clusters_of_far_values.items():
+        yield (
+            f"In {clusters_named(clusters)}, most or all rows have {number(far.value)} under "
+            f"{quoted(far.column)}, which lies far from the column's other values. If it is a code "
+            "for “missing”, those rows share only a missing value: run again with "
+            f"{far.as_missing}."
+        )
 
 
 def _about_trust(found: Findings) -> Iterator[str]:

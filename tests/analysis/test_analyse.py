@@ -283,3 +283,11 @@ def test_a_word_that_can_mean_no_value_is_a_value_in_a_column_of_text(word):
     result = cl.analyse(frame)
     assert result.summary["description"][0] == f"region is {word}: 100% (others 0%)"
     assert result.predict(frame.head(1))["cluster"].tolist() == [0]
+
+
+def test_a_cluster_that_a_far_value_makes_is_named_in_the_conclusion(rng):
+    unmeasured = np.arange(36) < 9
+    frame = frame_of(np.where(unmeasured, 0, rng.normal(100, 10, 36)))
+    verdict = cl.analyse(frame, k=2).verdict
+    assert "In cluster 1, most or all rows have 0 under “x0”" in verdict
+    assert "run again with missing={'x0': [0]}" in verdict
