@@ -1,6 +1,7 @@
 """Documents as rows to cluster."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +12,7 @@ from .._data import Corpus, Table
 from ..comparison import describe_clusters
 from ..template import read_file
 from ..text import make_lsi
+from ._markup import without_markup
 from ._profile import shifts_of
 from ._rows import MOST_TRAITS, FeatureSpace, NewRows, Profile, Rows, named_group
 from ._settings import Settings
@@ -37,11 +39,12 @@ class TextRows(Rows):
             "stop_words": settings.stop_words,
             "min_df": 2 if len(corpus.documents) >= _ENOUGH_FOR_RARE_TERMS else 1,
         }
-        self._lsi = make_lsi(sublinear_tf=True, **self._terms).fit(corpus.documents)
+        self._plain = replace(corpus, documents=[*map(without_markup, corpus.documents)])
+        self._lsi = make_lsi(sublinear_tf=True, **self._terms).fit(self._plain.documents)
         super().__init__(corpus, pd.DataFrame({"text": corpus.documents}), group, settings)
 
     def _transform(self, frame: pd.DataFrame) -> np.ndarray:
-        return self._lsi.transform(frame["text"])
+        return self._lsi.transform(frame["text"].map(without_markup))
 
     def is_usable(self, frame: pd.DataFrame) -> np.ndarray:
         return np.count_nonzero(self._transform(frame), axis=1) > 0
@@ -61,7 +64,7 @@ class TextRows(Rows):
 
     def profile(self, labels: np.ndarray) -> Profile:
         clusters = self.for_every_row(labels)
-        described = describe_clusters(self.data, clusters, noise=-1, **self._terms)
+        described = describe_clusters(self._plain, clusters, noise=-1, **self._terms)
         tops = [[*filter(None, described.loc[at].iloc[1:])] for at in range(labels.max() + 1)]
         each = int(np.clip(MOST_TRAITS // len(tops), 1, _TERMS_IN_PROFILE))
         terms = list(dict.fromkeys(term for top in tops for term in top[:each]))
@@ -73,7 +76,7 @@ class TextRows(Rows):
 
     @cached_property
     def _counts(self) -> Any:
-        return self._lsi["vect"].transform(self.frame["text"])
+        return self._lsi["vect"].transform(self.frame["text"].map(without_markup))
 
     def shown(self, positions: np.ndarray, profile: Profile) -> pd.DataFrame:
         texts = (" ".join(text.split()) for text in self.frame["text"].iloc[positions])
@@ -85,6 +88,8 @@ class TextRows(Rows):
 
     def treatment(self) -> pd.DataFrame:
         steps = []
+        if self._plain.documents != list(self.data.documents):
+            steps.append(("Ignored HTML tags and web addresses", "They are not words of the text"))
         if stop_words := self.settings.stop_words:
             which = "the commonest English words" if stop_words == "english" else "the given words"
             steps.append((f"Ignored {which} (stop words)", "They say nothing about the subject"))

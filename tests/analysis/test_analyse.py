@@ -291,3 +291,11 @@ def test_a_cluster_that_a_far_value_makes_is_named_in_the_conclusion(rng):
     verdict = cl.analyse(frame, k=2).verdict
     assert "In cluster 1, most or all rows have 0 under “x0”" in verdict
     assert "run again with missing={'x0': [0]}" in verdict
+
+
+def test_tags_and_web_addresses_are_not_words(rng):
+    plain = pd.Series(posts(rng, ["café", "sport"] * 12))
+    extras = ['<img src="logo.png" alt=logo>', " https://example.org/help&nbsp;", ""] * 8
+    marked = "<div>" + plain + "</div>" + pd.Series(extras)
+    ours, expected = (cl.analyse(texts.to_frame("post"), text="post") for texts in (marked, plain))
+    assert ours.clusters.equals(expected.clusters) and ours.summary.equals(expected.summary)
