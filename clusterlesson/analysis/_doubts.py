@@ -15,11 +15,13 @@ from ._table import TableRows
 
 SAME = 0.9  # two divisions of the rows are much the same if they agree on this share
 FAR = 0.99  # a new row is far if it is further from its nearest old row than this share of them
+_FEW_CODES = 12  # as many values as a category of text may always have
 
 
 class GapColumn(NamedTuple):
     name: str
     groups_without: int
+    n_codes: int | None  # its different values, if they are a few whole numbers
 
 
 def rivals(clustering: Clustering, rows: Rows) -> pd.DataFrame:
@@ -80,7 +82,9 @@ def gap_column(groups: Clustering | None, rows: Rows) -> GapColumn | None:
         return None
     if runner_up and count(points.drop(columns=runner_up)) < with_it:
         return None
-    return GapColumn(name, without)
+    values = rows.frame[name].dropna().unique()
+    may_be_codes = len(values) <= _FEW_CODES and not (values % 1).any()
+    return GapColumn(name, without, len(values) if may_be_codes else None)
 
 
 def repeated_categories(clustering: Clustering, rows: Rows) -> list[str]:

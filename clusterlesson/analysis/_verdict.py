@@ -46,6 +46,12 @@ def _about_groups(found: Findings) -> Iterator[str]:
             yield f"The column {name} makes the gap: without it, no gap is found."
         else:
             yield f"The column {name} makes a gap: without it, {left} groups remain."
+        if column.n_codes:
+            yield (
+                f"It holds only {column.n_codes} different whole numbers, so they may be codes, as "
+                "postcodes are, and not amounts. If so, the gap means nothing: run again with "
+                f"roles={ {column.name: 'category'} }."
+            )
 
 
 def _about_clusters(found: Findings) -> Iterator[str]:

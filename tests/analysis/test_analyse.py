@@ -54,6 +54,7 @@ def test_two_groups_in_one_column_beside_noise_and_a_typing_error(rng):
         == f"x0 is higher: {medians[1]:.4g} (others {medians[0]:.4g})"
     )
     assert "2 separated groups" in result.verdict and "“x0” makes the gap" in result.verdict
+    assert "may be codes" not in result.verdict
     again = pickle.loads(pickle.dumps(result))
     assert again.predict(frame)["cluster"].equals(result.clusters)
 
@@ -299,3 +300,9 @@ def test_tags_and_web_addresses_are_not_words(rng):
     marked = "<div>" + plain + "</div>" + pd.Series(extras)
     ours, expected = (cl.analyse(texts.to_frame("post"), text="post") for texts in (marked, plain))
     assert ours.clusters.equals(expected.clusters) and ours.summary.equals(expected.summary)
+
+
+def test_a_few_whole_numbers_that_make_a_gap_may_be_codes(rng):
+    frame = frame_of(rng.normal(size=120), zip=np.resize([10115, 10117, 80331, 80333], 120))
+    verdict = cl.analyse(frame).verdict
+    assert "only 4 different whole numbers" in verdict and "roles={'zip': 'category'}" in verdict
