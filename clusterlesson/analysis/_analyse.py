@@ -153,7 +153,7 @@ def _find(rows: Rows, notes: list[str], say: Callable[[str], None]) -> Findings:
         segments=segments,
         kept=kept,
         profile=rows.profile(kept.labels),
-        apart=_doubts.standing_apart(kept, groups),
+        apart=list(_doubts.standing_apart(kept, groups)),
         repeated_categories=_doubts.repeated_categories(kept, rows),
         clusters_of_far_values=_doubts.clusters_of_far_values(kept, rows),
         rivals=_doubts.rivals(kept, rows),

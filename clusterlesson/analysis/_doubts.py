@@ -45,18 +45,18 @@ def rivals(clustering: Clustering, rows: Rows) -> pd.DataFrame:
     return pd.DataFrame.from_dict(lines, "index")
 
 
-def standing_apart(clustering: Clustering, groups: Clustering | None) -> list[int]:
-    """The clusters that are much the same as a separated group, or as several whole ones."""
+def standing_apart(clustering: Clustering, groups: Clustering | None) -> dict[int, int]:
+    """The clusters that are much the same as one or more whole separated groups, and how many."""
     if groups is None:
-        return []
+        return {}
     counts = pd.crosstab(clustering.labels, groups.labels)
-    apart = []
+    apart = {}
     for cluster, shared in counts.iterrows():
         own_groups = shared > counts.sum() / 2
         in_both = shared[own_groups].sum()
         in_either = shared.sum() + counts.sum()[own_groups].sum() - in_both
         if in_both >= SAME * in_either:
-            apart.append(int(cluster))
+            apart[int(cluster)] = int(own_groups.sum())
     return apart
 
 
@@ -87,13 +87,14 @@ def gap_column(groups: Clustering | None, rows: Rows) -> GapColumn | None:
     return GapColumn(name, without, len(values) if may_be_codes else None)
 
 
-def repeated_categories(clustering: Clustering, rows: Rows) -> list[str]:
-    """The categories that divide the rows much as the clusters do."""
+def repeated_categories(clustering: Clustering, rows: Rows) -> dict[str, float]:
+    """The categories that divide the rows much as the clusters do, and the share that agrees."""
     names = rows.categories if isinstance(rows, TableRows) else []
     labels = clustering.labels
     # Agreement counts only beyond the largest cluster, which a nearly constant column matches.
     enough = 1 - (1 - SAME) * 2 * (1 - clustering.sizes.max() / len(labels))
-    return [name for name in names if clustering_accuracy(rows.frame[name], labels) >= enough]
+    shares = {name: clustering_accuracy(rows.frame[name], labels) for name in names}
+    return {name: share for name, share in shares.items() if share >= enough}
 
 
 def clusters_of_far_values(clustering: Clustering, rows: Rows) -> dict[FarValue, list[int]]:

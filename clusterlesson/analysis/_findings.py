@@ -35,7 +35,7 @@ class Findings:
     kept: Clustering  # the one that is described and saved. What follows is about it
     profile: Profile
     apart: list[int]
-    repeated_categories: list[str]
+    repeated_categories: dict[str, float]
     clusters_of_far_values: dict[FarValue, list[int]]
     rivals: pd.DataFrame
 

@@ -62,7 +62,7 @@ def table_profile(frame: pd.DataFrame, standardised: pd.DataFrame, labels: np.nd
 
 def _ordinary(shown: pd.Series) -> list[str]:
     """The description of a cluster that nothing sets apart, such as the one in the middle."""
-    medians = [f"{name}: {own}" for (name, value), own in shown.items() if not value]
+    medians = [f"median {name}: {own}" for (name, value), own in shown.items() if not value]
     return ["close to the average", *medians[: _MOST_PHRASES - 1]]
 
 
@@ -88,5 +88,5 @@ def _trait(column: pd.Series, value: str, shift: float, inside: np.ndarray) -> _
     own, others = column[inside].median(), column[~inside].median()
     if not (own - others) * shift > 0:
         return None
-    words = f"{column.name} is {'higher' if shift > 0 else 'lower'}"
+    words = f"median {column.name} is {'higher' if shift > 0 else 'lower'}"
     return _Trait(words, number(own), number(others))

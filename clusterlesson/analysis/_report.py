@@ -35,7 +35,8 @@ def _conclusion(found: Findings) -> Iterator[Block]:
     yield Text("h2", "Conclusion")
     yield Text("headline", headline(found))
     yield from (Text("p", paragraph) for paragraph in details(found))
-    yield Text("aside", found.rows.basis(found.kept.space))
+    groups = found.groups.space if found.groups else None
+    yield Text("aside", found.rows.basis(groups, found.segments[0].space))
 
 
 def _size(count: int, total: int) -> str:
@@ -145,7 +146,9 @@ def _column_for(cut: Clustering, found: Findings) -> pd.Series:
         lines["accuracy"] = f"{clustering_accuracy(found.rows.classes, cut.labels):.0%}"
     apart = standing_apart(cut, found.groups)
     for at, brief in enumerate(found.rows.profile(cut.labels).briefs):
-        size = counted(cut.sizes[at], "row") + (", with a gap round them" if at in apart else "")
+        size = counted(cut.sizes[at], "row")
+        if at in apart:
+            size += f", which form {counted(apart[at], 'separated group')}"
         lines[f"segment{_TIE}{at}"] = "\n".join([size, *brief])
     return pd.Series(lines)
 
@@ -172,7 +175,7 @@ def _choices(found: Findings) -> Iterator[Block]:
     if kept is found.groups and "method" in found.depends_on:
         finding += (
             " This does not mean that the gaps are false. The other methods do not look for gaps, "
-            "and they often cut across groups that are curved or unequal in size."
+            "so they may cut through a group."
         )
     yield Text("p", finding)
 

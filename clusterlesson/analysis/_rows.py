@@ -159,8 +159,8 @@ class Rows(ABC):
         """Some usable rows as text."""
 
     @abstractmethod
-    def basis(self, space: FeatureSpace) -> str:
-        """A sentence on what the rows were compared by, in this space."""
+    def basis(self, groups: FeatureSpace | None, segments: FeatureSpace) -> str:
+        """What the rows were compared by, for the separated groups (if any) and the segments."""
 
     @abstractmethod
     def treatment(self) -> pd.DataFrame:

@@ -143,9 +143,15 @@ class TableRows(Rows):
         rows = self.frame.iloc[positions][[name for name in self.used if name in telling]]
         return rows.map(lambda cell: cell if isinstance(cell, str) else number(cell))
 
-    def basis(self, space: FeatureSpace) -> str:
-        names = self.numbers + self.categories if space.has_categories else self.numbers
-        return f"The clusters were made from {listed(map(quoted, names), most=_MOST_SHOWN)}."
+    def basis(self, groups: FeatureSpace | None, segments: FeatureSpace) -> str:
+        numbers, categories, both = (
+            listed(map(quoted, names), most=_MOST_SHOWN)
+            for names in (self.numbers, self.categories, self.numbers + self.categories)
+        )
+        if groups is None:
+            return f"The segments were made from {both if segments.has_categories else numbers}."
+        also = f"also use {categories}" if segments.has_categories else "use the same columns"
+        return f"The separated groups were found in {numbers}. The segments {also}."
 
     def treatment(self) -> pd.DataFrame:
         unscaled = self.settings.scaling == "unscaled"

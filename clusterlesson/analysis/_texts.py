@@ -83,7 +83,7 @@ class TextRows(Rows):
         excerpts = [f"{text[:_EXCERPT]}…" if len(text) > _EXCERPT else text for text in texts]
         return pd.DataFrame({"text": excerpts})
 
-    def basis(self, space: FeatureSpace) -> str:
+    def basis(self, groups: FeatureSpace | None, segments: FeatureSpace) -> str:
         return "Each document is a row, and the rows were compared by the words that they use."
 
     def treatment(self) -> pd.DataFrame:

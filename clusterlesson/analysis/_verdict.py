@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ._clusterings import VERY_STABLE, independent_rows
+from ._clusterings import STABLE, VERY_STABLE, independent_rows
 from ._findings import Findings
 from ._words import clusters_named, counted, listed, number, quoted
 
@@ -56,7 +56,7 @@ def _about_groups(found: Findings) -> Iterator[str]:
 
 def _about_clusters(found: Findings) -> Iterator[str]:
     kept = found.kept
-    other_ks = listed(sorted(cut.k for cut in found.segments if cut.k != kept.k), last="or")
+    others = sorted((cut for cut in found.segments if cut.k != kept.k), key=lambda cut: cut.k)
     if kept is found.groups:
         yield f"This report describes the groups as {_all_clusters(kept.k)}."
     elif found.rows.settings.k is None:
@@ -73,8 +73,11 @@ def _about_clusters(found: Findings) -> Iterator[str]:
             yield "Their borders follow the gaps."
         else:
             yield f"A gap surrounds {clusters_named(found.apart)}. We drew the other borders."
-    if other_ks:
-        yield f"If you need another number, the report also offers {other_ks} segments."
+    if others:
+        ks = listed((cut.k for cut in others), last="or")
+        yield f"If you need another number, the report also offers {ks} segments."
+    if weak := listed((cut.k for cut in others if cut.stabilities.min() < STABLE), last="or"):
+        yield f"With {weak} segments, at least one has low stability, so treat it with care."
 
 
 def _all_clusters(k: int) -> str:
@@ -99,10 +102,9 @@ def _about_trust(found: Findings) -> Iterator[str]:
     elif not found.unstable:
         yield f"Every cluster is at least fairly stable: it mostly came back {repeat}."
     elif found.kept is found.groups:
-        yield (
-            f"The evidence for {which} is weaker: the gap often did not show in random samples "
-            f"of {len(found.kept.sample) // 2:,} rows."
-        )
+        if (checked := len(found.kept.sample)) < len(found.kept.labels):
+            repeat = f"when we repeated the work on random halves of a sample of {checked:,} rows"
+        yield f"The evidence for {which} is weaker: the gap often did not show {repeat}."
     else:
         yield f"Treat {which} with care: a random half of the rows was often cut in other places."
     if found.depends_on:
@@ -111,11 +113,12 @@ def _about_trust(found: Findings) -> Iterator[str]:
     else:
         choices = " and ".join(f"{kind}s" for kind in found.rivals.index.unique(0))
         yield f"The other {choices} that we tried gave much the same clusters."
-    for name in found.repeated_categories:
+    for name, share in found.repeated_categories.items():
+        how = "exactly" if share == 1 else "nearly"
         if found.kept.space.has_categories:
-            yield f"The clusters nearly repeat the column {quoted(name)}, which you already had."
+            yield f"The clusters {how} repeat the column {quoted(name)}, which you already had."
         else:
-            yield f"The clusters nearly match the column {quoted(name)}, which did not make them."
+            yield f"The clusters {how} match the column {quoted(name)}, which did not make them."
     if agreement := found.agreement:
         yield (
             f"The clusters agree with the {agreement.n_classes:,} known classes on "

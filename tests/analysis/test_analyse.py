@@ -51,7 +51,7 @@ def test_two_groups_in_one_column_beside_noise_and_a_typing_error(rng):
     medians = frame["x0"].groupby(kinds).median()
     assert (
         result.summary["description"][1]
-        == f"x0 is higher: {medians[1]:.4g} (others {medians[0]:.4g})"
+        == f"median x0 is higher: {medians[1]:.4g} (others {medians[0]:.4g})"
     )
     assert "2 separated groups" in result.verdict and "“x0” makes the gap" in result.verdict
     assert "may be codes" not in result.verdict
@@ -78,7 +78,7 @@ def test_a_category_that_cuts_one_cloud_is_named_and_makes_no_gap(rng):
     assert result.n_groups == 1 and not result.summary["apart"].any()
     assert result.verdict.startswith("No gap was found")
     cut = cl.analyse(frame_of(rng.normal(2 * channel), channel=channel, twin=3 - channel), k=2)
-    assert cut.n_groups == 1 and "nearly repeat the column “channel”" in cut.verdict
+    assert cut.n_groups == 1 and "exactly repeat the column “channel”" in cut.verdict
 
 
 def test_a_code_for_no_answer_makes_no_groups(rng):
@@ -121,6 +121,8 @@ def test_a_table_of_only_categories(rng):
     result = cl.analyse(pd.DataFrame(np.array(["yes", "no", "maybe"])[answers]).add_prefix("q"))
     assert result.segments.index[0] == 3 and same_groups(result.clusters, kinds)
     assert result.n_groups == 1 and "only categories" in result.verdict
+    weak = result.segments.index[result.segments["stability"] < 0.6]
+    assert f"With {' or '.join(map(str, sorted(weak)))} segments, at least one" in result.verdict
 
 
 @slow
