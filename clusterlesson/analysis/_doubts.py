@@ -63,7 +63,8 @@ def standing_apart(clustering: Clustering, groups: Clustering | None) -> dict[in
 def gap_column(groups: Clustering | None, rows: Rows) -> GapColumn | None:
     """The column in which the groups differ most, if it shows a gap that is lost without it.
 
-    Where groups are lost without the next column too, as on a map, no one column is named.
+    Where groups are lost without the next column too, as on a map, no one column is named. A column
+    of a few whole numbers is named whenever a group is lost without it, since it may hold codes.
     """
     if groups is None or not isinstance(rows, TableRows):
         return None
@@ -78,13 +79,16 @@ def gap_column(groups: Clustering | None, rows: Rows) -> GapColumn | None:
     # A sample may show fewer groups than all the rows did, and no column is to blame for that.
     with_it = groups.k if groups.scores is None else min(groups.k, groups.scores["clusters"])
     without = count(points.drop(columns=name))
-    if without >= with_it or count(points[[name]]) == 1:
+    if without >= with_it:
+        return None
+    values = rows.frame[name].dropna().unique()
+    if len(values) <= _FEW_CODES and not (values % 1).any():
+        return GapColumn(name, without, len(values))
+    if count(points[[name]]) == 1:
         return None
     if runner_up and count(points.drop(columns=runner_up)) < with_it:
         return None
-    values = rows.frame[name].dropna().unique()
-    may_be_codes = len(values) <= _FEW_CODES and not (values % 1).any()
-    return GapColumn(name, without, len(values) if may_be_codes else None)
+    return GapColumn(name, without, None)
 
 
 def repeated_categories(clustering: Clustering, rows: Rows) -> dict[str, float]:
