@@ -78,7 +78,7 @@ def test_a_category_that_cuts_one_cloud_is_named_and_makes_no_gap(rng):
     assert result.n_groups == 1 and not result.summary["apart"].any()
     assert result.verdict.startswith("No gap was found")
     cut = cl.analyse(frame_of(rng.normal(2 * channel), channel=channel, twin=3 - channel), k=2)
-    assert cut.n_groups == 1 and "exactly repeat the column “channel”" in cut.verdict
+    assert cut.n_groups == 1 and "nearly repeat the column “channel”" in cut.verdict
 
 
 def test_a_code_for_no_answer_makes_no_groups(rng):
@@ -286,6 +286,7 @@ def test_a_word_that_can_mean_no_value_is_a_value_in_a_column_of_text(word):
     result = cl.analyse(frame)
     assert result.summary["description"][0] == f"region is {word}: 100% (others 0%)"
     assert result.predict(frame.head(1))["cluster"].tolist() == [0]
+    assert "exactly repeat the column “region”" in result.verdict
 
 
 def test_a_cluster_that_a_far_value_makes_is_named_in_the_conclusion(rng):
