@@ -43,13 +43,13 @@ def find_hills(graph: Graph, n_rows: float) -> Hills:
 def _pass_p(graph: Graph, sides: list[np.ndarray], radius: float) -> float:
     """The ball at the pass holds one crowd of rows. Count those in equal balls at the summits.
 
-    A summit is an island's `CROWD`th densest row, since the very densest owe most to luck.
+    A summit is a quarter of the way down its island's rows, and at least a crowd down, since the
+    very densest rows owe most to luck.
     """
     ends = []
     for rows in sides:
-        summit = graph.X[
-            rows[np.argsort(graph.spacing[rows], kind="stable")[max(CROWD, len(rows) // 4)]]
-        ]
+        densest_first = rows[np.argsort(graph.spacing[rows], kind="stable")]
+        summit = graph.X[densest_first[max(CROWD, len(rows) // 4)]]
         ends.append(np.sum(np.linalg.norm(graph.X[rows] - summit, axis=1) <= radius) - 1)
     return valley_p(np.array([ends[0], CROWD, ends[1]]), np.ones(3))
 

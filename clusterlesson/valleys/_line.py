@@ -110,9 +110,8 @@ class Lines:
         in_a = np.arange(len(places)) < len(of_a)
 
         # With many features, chance alone puts the mean of a few rows well off the line.
-        by_chance = self.X[contact].var(axis=0).sum() * np.sum(
-            (np.bincount(contact) / len(contact)) ** 2
-        )
+        weights = np.bincount(contact) / len(contact)
+        by_chance = self.X[contact].var(axis=0).sum() * np.sum(weights**2)
         way = np.sqrt(np.clip([first**2 - by_chance, second**2 - by_chance], 0, None)).sum()
         return _test(places, in_a, ~in_a)._replace(bent=bool(way > _BENT * direct))
 

@@ -41,7 +41,8 @@ def _best_cut(X: np.ndarray, n_rows: float, seed: int) -> np.ndarray:
     if len(X) < 2 * FEWEST_ROWS:
         return best
     graph = Graph(X)
-    cuts = [(clusters, 1) for clusters in (best, *_kmeans_cuts(X, seed))]
+    uncut = np.zeros(len(X), int)  # which falls into the stretches that do not connect
+    cuts = [(clusters, 1) for clusters in (uncut, *_kmeans_cuts(X, seed))]
     cuts.append((_best_cut_of_a_column(X), X.shape[1]))
     best_score = (0, 0.0)
     for clusters, tries in cuts:
