@@ -92,6 +92,10 @@ EXERCISES = {
                 like=lambda correct: 1.96 * correct.std() / np.sqrt(correct.sum()),
             ),
             Mistake(
+                "This divides by n outside the square root. The root covers the whole fraction.",
+                like=lambda correct: 1.96 * correct.std() / len(correct),
+            ),
+            Mistake(
                 "The square root is missing. It covers the whole fraction.",
                 like=lambda correct: 1.96 * correct.var() / len(correct),
             ),

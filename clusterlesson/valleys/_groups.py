@@ -84,12 +84,12 @@ def _allowed(
     A valley that is all but empty is how a chance gap looks. As a further one it still allows for
     its places, and as the first for the many pieces of a search.
 
-    A valley must also show on the way through the contact. A further one is spared that if every
-    group is one straight piece, since the way is a poor view of long groups that lie side by side.
+    Where a group has several pieces it may be a curve, so a valley must also show on the way
+    through the contact, even if that way is all but straight.
     """
     rows_in_it, pieces_per_group = valley.in_middle + 1, n_pieces / n_groups
     places = n_rows / rows_in_it
     as_first = places * (max(1, n_pieces / rows_in_it) if is_search else 1)
     as_further = pieces_per_group * max(pieces_per_group, places / rows_in_it / n_groups)
-    p = max(valley.p, valley.p_through)
-    return p * as_first, (p if n_pieces > n_groups else valley.p) * as_further
+    p = max(valley.p, valley.p_through) if n_pieces > n_groups else valley.p
+    return p * as_first, p * as_further

@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.utils import check_array
 
 from .._noise import cluster_codes
-from ._steps import blurred
+from ._steps import blurred, lone_heap
 
 MOST_ROWS = 5000  # searched at once, since Ward's tree needs the distances between all of them
 _MOST_FEATURES = 50  # wider rows are reduced to as many principal components
@@ -48,8 +48,10 @@ class Space:
 def sample_of(X: Any, groups: Any, seed: int) -> tuple[np.ndarray, np.ndarray, Space]:
     """The independent rows of a checked X, shuffled; their positions in X; and their space.
 
-    Rows that share a value in `groups` count once, and so do copies of a row. The rows are sorted
-    before they are shuffled, so the order in which they came changes nothing.
+    Rows that share a value in `groups` count once, and so do copies of a row. But one row that is
+    far commoner than any other, such as all zeros, is a kind of row and no slip in copying.
+
+    The rows are sorted before they are shuffled, so the order in which they came changes nothing.
     """
     rng, space = np.random.default_rng(seed), Space(X)
     X = space.scaled(X)
@@ -62,7 +64,10 @@ def sample_of(X: Any, groups: Any, seed: int) -> tuple[np.ndarray, np.ndarray, S
     if groups is not None:
         kept = rng.permutation(_first_of_each(kept, owners))
     if space.stays_sparse or not _equal_by_chance(X[kept]):
-        kept = rng.permutation(_first_of_each(kept, prints))
+        values, counts = np.unique(prints[kept], return_counts=True)
+        heap = None if space.stays_sparse else lone_heap(counts)
+        in_heap = np.zeros(len(kept), bool) if heap is None else prints[kept] == values[heap]
+        kept = rng.permutation(np.append(_first_of_each(kept[~in_heap], prints), kept[in_heap]))
     rows = X[kept] if space.stays_sparse else blurred(X[kept], rng)
     if X.shape[1] > _MOST_FEATURES and len(kept) > 1:
         width = min(_MOST_FEATURES, len(kept) - 1)

@@ -27,7 +27,8 @@ def _half_steps(column: np.ndarray) -> np.ndarray:
     """For a value that rows share, half the way to the nearest that is at least half as common.
 
     Rarer values between do not shorten the step: ages that heap at 30 and 40 were rounded to tens.
-    A heap that has no equal, such as blanks filled with the mean, is spread like the other values.
+    A heap that has no equal, such as blanks filled with the mean, is spread like the other values,
+    so that a real gap between it and them stays open.
     """
     values, at, counts = np.unique(column, return_inverse=True, return_counts=True)
     noise = np.zeros(len(values))
@@ -39,10 +40,17 @@ def _half_steps(column: np.ndarray) -> np.ndarray:
         gaps = np.diff(peers, prepend=-np.inf, append=np.inf)
         position = np.searchsorted(peers, values[counts == count])
         noise[counts == count] = np.minimum(gaps[position], gaps[position + 1]) / 2
-    if not _is_peer(second_most, counts.max()):
-        heap = counts.argmax()
-        noise[heap] = max(noise[heap], column[at != heap].std())
+    if (heap := lone_heap(counts)) is not None:
+        beside = np.argsort(np.abs(values - values[heap]))[1]
+        noise[heap] = max(min(noise[heap], noise[beside]), column[at != heap].std())
     return noise[at]
+
+
+def lone_heap(counts: np.ndarray) -> int | None:
+    """The position of the largest count, if no other is half as large."""
+    if len(counts) < 2 or _is_peer(np.sort(counts)[-2], counts.max()):
+        return None
+    return int(counts.argmax())
 
 
 def _is_peer(counts: np.ndarray, count: int) -> np.ndarray:

@@ -86,6 +86,14 @@ def test_the_far_rows_of_a_heavy_tail_are_no_rare_group(monkeypatch):
     assert count_clusters(np.random.default_rng(0).standard_t(2, (20_000, 2))) == 1
 
 
+@pytest.mark.parametrize("n_others", [0, 2])
+@pytest.mark.parametrize(("shared", "count"), [(0, 2), (100, 1), (115, 1)])
+def test_rows_that_share_a_value_are_a_group_only_beyond_a_gap(shared, count, n_others):
+    X = np.random.default_rng(0).normal(100, 10, (260, 1 + n_others))
+    X[:60, 0] = shared
+    assert count_clusters(X) == count
+
+
 def test_the_shortest_tree_is_as_short_as_scipys():
     X = np.random.default_rng(0).normal(size=(60, 3))
     distances = cdist(X, X)
