@@ -75,21 +75,21 @@ def _allowed(
     """The one allowance for many tries: a valley's p-value as the first, and as a further one.
 
     The first valley decides whether there are groups at all. So it allows for every place where a
-    method could have put it: a valley that holds a tenth of the rows had ten places.
+    method could have put it: a valley that holds a tenth of the rows had ten places. In a search
+    of many cuts, it allows for the pieces for each group too.
 
     Further valleys share their tries, as in Benjamini and Hochberg's rule: one valley among many
     borders proves less than a valley at every border. The pieces for each group count twice, for
     the borders in this cut and for the other cuts like it.
 
-    A valley that is all but empty is how a chance gap looks. As a further one it still allows for
-    its places, and as the first for the many pieces of a search.
+    A valley that is all but empty is how a chance gap looks. So it shares fewer of its tries.
 
     Where a group has several pieces it may be a curve, so a valley must also show on the way
     through the contact, even if that way is all but straight.
     """
     rows_in_it, pieces_per_group = valley.in_middle + 1, n_pieces / n_groups
     places = n_rows / rows_in_it
-    as_first = places * (max(1, n_pieces / rows_in_it) if is_search else 1)
+    as_first = places * (n_pieces / min(n_groups, rows_in_it) if is_search else 1)
     as_further = pieces_per_group * max(pieces_per_group, places / rows_in_it / n_groups)
     p = max(valley.p, valley.p_through) if n_pieces > n_groups else valley.p
     return p * as_first, p * as_further
