@@ -136,10 +136,10 @@ def test_this_package_is_forbidden_unless_it_is_allowed(options, notebook):
     assert check("mine", lambda a, b: print(a) or 2 / 3)
 
 
-@pytest.mark.parametrize("step", ["validate", "autograde"])
-def test_under_nbgrader_a_blank_or_wrong_answer_raises(step, monkeypatch):
+@pytest.mark.parametrize(("step", "wrong"), [("validate", "Not yet"), ("autograde", "Not right")])
+def test_under_nbgrader_a_blank_or_wrong_answer_raises(step, wrong, monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", step)
     for name, answer in [("count_rows", ...), ("count_rows", np.size), ("read_heatmap", 1)]:
-        with pytest.raises(AssertionError, match=r"Not attempted|Not yet"):
+        with pytest.raises(AssertionError, match=f"Not attempted|{wrong}"):
             check(name, answer)
     assert check("count_rows", len)
