@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._graph import Graph, Pair
+from ._graph import Graph, Pair, with_nearest
 from ._hills import Hills
 from ._line import LEVEL, Lines, Valley
 
@@ -36,7 +36,7 @@ def join(
     n_groups = len(set(start))
     if n_groups < 2:
         return Joined(np.zeros(len(start), int), {})
-    lines = Lines(graph.X, pieces)
+    lines = Lines(graph.X, pieces, with_nearest(graph.X, pieces))
     contacts = {at: rows for at, rows in graph.neighbours(pieces).items() if np.ptp(start[[*at]])}
     hill_of = [np.bincount(hills.labels[rows]).argmax() if hills else 0 for rows in lines.members]
 
@@ -76,7 +76,7 @@ def _allowed(
 
     The first valley decides whether there are groups at all. So it allows for every place where a
     method could have put it: a valley that holds a tenth of the rows had ten places. In a search
-    of many cuts, it allows for the pieces for each group too.
+    of many cuts, one that no contact confirms allows for the pieces for each group too.
 
     Further valleys share their tries, as in Benjamini and Hochberg's rule: one valley among many
     borders proves less than a valley at every border. The pieces for each group count twice, for
@@ -89,7 +89,10 @@ def _allowed(
     """
     rows_in_it, pieces_per_group = valley.in_middle + 1, n_pieces / n_groups
     places = n_rows / rows_in_it
-    as_first = places * (n_pieces / min(n_groups, rows_in_it) if is_search else 1)
+    as_first = places
+    if is_search:
+        seen_twice = valley.bent or valley.p_through > 0
+        as_first *= max(n_pieces / rows_in_it, 1 if seen_twice else pieces_per_group)
     as_further = pieces_per_group * max(pieces_per_group, places / rows_in_it / n_groups)
     p = max(valley.p, valley.p_through) if n_pieces > n_groups else valley.p
     return p * as_first, p * as_further

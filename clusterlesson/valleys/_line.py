@@ -56,12 +56,13 @@ class _Half(NamedTuple):
 class Lines:
     """The lines between pieces numbered from 0. Rows numbered -1 draw no line, but are counted.
 
-    The rows must be in random order.
+    `owners` gives such rows to the nearest piece. The rows must be in random order.
     """
 
-    def __init__(self, X: np.ndarray, pieces: np.ndarray) -> None:
+    def __init__(self, X: np.ndarray, pieces: np.ndarray, owners: np.ndarray) -> None:
         order = np.argsort(pieces, kind="stable")  # so that each half gets half of every piece
         self.X, self.members, self.halves = X, rows_of_each(pieces), []
+        self.owned = rows_of_each(owners)
         self.sizes = np.array([len(rows) for rows in self.members])
         for drawing, placed in (order[::2], order[1::2]), (order[1::2], order[::2]):
             members = [X[drawing[at]] for at in rows_of_each(pieces[drawing])]
@@ -103,7 +104,7 @@ class Lines:
     def _through(self, a: int, b: int, contact: np.ndarray) -> Valley:
         """The test along the way from a's centre to the centre of the contact, and on to b's."""
         corner = self.X[contact].mean(axis=0)
-        of_a, of_b = self.X[self.members[a]] - corner, self.X[self.members[b]] - corner
+        of_a, of_b = self.X[self.owned[a]] - corner, self.X[self.owned[b]] - corner
         to_a, to_b = of_a.mean(axis=0), of_b.mean(axis=0)
         first, second, direct = np.linalg.norm([to_a, to_b, to_a - to_b], axis=1).clip(1e-300)
         places = np.concatenate([-of_a @ to_a / first, of_b @ to_b / second])
