@@ -1,6 +1,7 @@
 """This course, as the classroom is given it. Every kernel loads this, so it imports little."""
 
 import pkgutil
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,18 @@ def _variables() -> dict[str, str]:
     return {"CLUSTERLESSON_DATA": str(data_folder().resolve()), "CLUSTERLESSON_OFFLINE": "1"}
 
 
+def _load_ahead() -> None:
+    """None of the package's kernels: each would keep this user's cache folder as its own."""
+    import numba
+
+    from . import datasets, notebook  # noqa: F401 (with Matplotlib, seaborn and the widgets)
+
+    numba.njit(lambda: None)()  # Numba loads most of itself on its first call
+    for load in (datasets.load_newsgroups, datasets.load_zip_train):
+        with suppress(datasets.DataError):
+            load()
+
+
 def used_stand_in(notebook: Any) -> bool:
     """Whether the outputs hold the mark that `datasets.lesson_*` puts on its notice."""
     from .datasets import STAND_IN_KEY
@@ -69,6 +82,7 @@ COURSE = Course(
     data=_data,
     variables=_variables,
     private=["clusterlesson/lessons", "clusterlesson/exercises"],
+    load_ahead=_load_ahead,
     remark_on_run=_remark_on_run,
     finish_figure=_finish_figure,
 )

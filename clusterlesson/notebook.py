@@ -14,6 +14,7 @@ from typing import Any
 import ipywidgets
 import matplotlib.pyplot as plt
 import seaborn as sns
+from IPython import get_ipython
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -50,7 +51,14 @@ def _png(drawing: Figure | Axes) -> tuple[bytes, int]:
 
 
 def show(drawing: Figure | Axes, alt: str) -> None:
-    """Display a figure with `alt`, its description, as both its alt text and its caption."""
+    """Display a figure with `alt`, its description, as both its alt text and its caption.
+
+    Outside IPython there is no page to draw it on, so only the caption is printed.
+    """
+    if get_ipython() is None:
+        plt.close(drawing.figure)  # type: ignore[arg-type]
+        print(f"Figure. {alt}")
+        return
     image, width = _png(drawing)
     display(
         {"image/png": image, "text/plain": f"<Figure: {alt}>"},

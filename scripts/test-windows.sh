@@ -25,7 +25,7 @@ export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 # The data and the model that this machine has already, as Wine's drive Z: shows them.
 export HF_HOME="Z:${HF_HOME:-$HOME/.cache/huggingface}"
 export CLUSTERLESSON_DATA="Z:$(realpath -m "${CLUSTERLESSON_DATA:-$HOME/.cache/clusterlesson}")"
-unset DISPLAY PYTHONPATH PYTHONUTF8 VIRTUAL_ENV
+unset DISPLAY PYTHONDONTWRITEBYTECODE PYTHONPATH PYTHONUTF8 VIRTUAL_ENV
 course=$WINEPREFIX/drive_c/users/$USER/course
 
 # Python under Wine cannot use a terminal or a file as a standard stream, so each is a pipe.

@@ -19,6 +19,7 @@ def page(monkeypatch):
         outputs.append((data, metadata))
 
     monkeypatch.setattr(notebook, "display", display)
+    monkeypatch.setattr(notebook, "get_ipython", object)
     return outputs
 
 
@@ -50,6 +51,14 @@ def test_the_description_follows_the_figure_as_a_caption_and_stays_text(page):
         "text/html": '<p class="caption"><b>Figure.</b> a &lt;b&gt; &amp; c</p>',
         "text/plain": "Figure. a <b> & c",
     }
+
+
+def test_a_script_gets_the_caption_and_not_the_bytes_of_an_image(capsys, monkeypatch):
+    monkeypatch.setattr(notebook, "get_ipython", lambda: None)
+    ax = swatch("red")
+    notebook.show(ax, "A red box")
+    assert capsys.readouterr().out == "Figure. A red box\n"
+    assert not plt.fignum_exists(ax.figure.number)
 
 
 def double(x):

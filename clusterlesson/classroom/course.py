@@ -30,6 +30,9 @@ class Course:
     data: Callable[[], Sequence[Path]] = tuple
     variables: Callable[[], Mapping[str, str]] = dict
     private: Sequence[str] = ()
+    # It loads the libraries and data that most notebooks need, once for a whole class. Students'
+    # processes are forked from that one, so it must leave no thread, open file or secret behind.
+    load_ahead: Callable[[], None] | None = None
 
     remark_on_run: Callable[[Any], str] = lambda notebook: ""  # follows the time that it took
     finish_figure: Callable[[Any], None] = lambda axes: None

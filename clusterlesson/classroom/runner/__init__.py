@@ -13,6 +13,7 @@ from ._code import OwnCode as OwnCode
 from ._code import definition_of as definition_of
 from ._kernel import Kernel as Kernel
 from ._kernel import TrustedKernel as TrustedKernel
+from ._launch import load_ahead as load_ahead
 from ._launch import warm_up as warm_up
 from ._pack import keep as keep
 from ._places import Sandbox as Sandbox

@@ -6,10 +6,12 @@ and forks the children. Elsewhere a fork is unsafe or absent, and one child is k
 
 import json
 import os
+import pickle
 import socket
 import subprocess
 import sys
 import threading
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -54,9 +56,12 @@ def _start(role: str, stdin: Any, stdout: Any) -> subprocess.Popen[bytes]:
 
 class _Forker:
     def __init__(self) -> None:
-        self._socket, theirs = socket.socketpair()
+        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self.process = _start("forker", theirs, subprocess.DEVNULL)
+
+    def load(self, request: bytes) -> None:
+        self._socket.send(request)
 
     def child(self) -> Pipes:
         their_requests, requests = os.pipe()
@@ -89,6 +94,16 @@ def warm_up() -> _Forker | _Spare:
         if source is None or source.process.poll() is not None:
             source = _sources[os.getpid()] = _Forker() if CAN_FORK else _Spare()
         return source
+
+
+def load_ahead(load: Callable[[], None], variables: Mapping[str, str]) -> None:
+    """Have the warm process, if there is one, call `load` with these environment `variables`.
+
+    Every later child starts with what that loaded. It must be a function at the top of a module.
+    """
+    with _turn:
+        if isinstance(source := warm_up(), _Forker):
+            source.load(pickle.dumps((load, dict(variables))))
 
 
 def launch() -> Pipes:

@@ -39,6 +39,7 @@ from ._watch import MEASURES, ForbiddenCalls, changed_argument
 
 _SLOW_IMPORTS = ("scipy.optimize", "scipy.spatial.distance", "sklearn.metrics")
 _MOST_PRINTED = 2000
+_MOST_REQUEST_BYTES = 2**16  # to the warm process: a function's name, and a few variables
 _NO_SECCOMP = "the library libseccomp is missing. Install it, as by `apt install libseccomp2`"
 
 
@@ -66,14 +67,31 @@ def _fork_on_demand() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     parent = socket.socket(fileno=0)
     try:
-        while pipes := socket.recv_fds(parent, 1, 2)[1]:
-            if os.fork() == 0:
+        while True:
+            request, pipes, *_ = socket.recv_fds(parent, _MOST_REQUEST_BYTES, 2)
+            if not request:
+                return
+            if not pipes:
+                _load_ahead(request)
+            elif os.fork() == 0:
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                 _serve(*pipes)
             for pipe in pipes:
                 os.close(pipe)
     finally:
         os.killpg(0, signal.SIGKILL)  # the parent is gone, and nobody else would end a runaway
+
+
+def _load_ahead(request: bytes) -> None:
+    """In an empty home, as a sandbox has: this user's settings must not reach the children."""
+    environment = dict(os.environ)
+    with suppress(Exception), tempfile.TemporaryDirectory(prefix="clusterlesson-") as home:
+        load, variables = pickle.loads(request)
+        os.environ.update(variables, HOME=home)
+        load()  # if it fails, a child that needs the same will say why
+    os.environ.clear()
+    os.environ.update(environment)
+    gc.freeze()
 
 
 def _serve(request_pipe: int, reply_pipe: int) -> None:
