@@ -53,8 +53,10 @@ class Stopped(Exception):
 
 
 class Child:
+    _is_for_checks = False
+
     def __init__(self, settling: Sequence[Request] = ()) -> None:
-        self._requests, self._replies = _launch.launch()
+        self._requests, self._replies = _launch.launch(self._is_for_checks)
         self._process: psutil.Process | None = None
         self._exchange: threading.Thread | None = None
         self.is_closed = False
@@ -148,6 +150,8 @@ class Child:
 
 class _ReusedChild(Child):
     """It serves one answer after another, until one of them leaves a trace in its process."""
+
+    _is_for_checks = True
 
     def release(self) -> None:
         with suppress(Stopped):

@@ -63,7 +63,7 @@ class _Forker:
     def load(self, request: bytes) -> None:
         self._socket.send(request)
 
-    def child(self) -> Pipes:
+    def child(self, is_for_checks: bool) -> Pipes:
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         socket.send_fds(self._socket, [b"+"], [their_requests, their_replies])
@@ -76,9 +76,11 @@ class _Spare:
     def __init__(self) -> None:
         self.process: Any = _start("child", subprocess.PIPE, subprocess.PIPE)
 
-    def child(self) -> Pipes:
+    def child(self, is_for_checks: bool) -> Pipes:
+        """The next will be for the same use. Grading needs many, and most need few libraries."""
         ready = self.process
-        self.process = _start("child", subprocess.PIPE, subprocess.PIPE)
+        role = "child" if is_for_checks else "bare child"
+        self.process = _start(role, subprocess.PIPE, subprocess.PIPE)
         threading.Thread(target=ready.wait, daemon=True).start()  # it must leave no zombie
         return ready.stdin, ready.stdout
 
@@ -106,6 +108,6 @@ def load_ahead(load: Callable[[], None], variables: Mapping[str, str]) -> None:
             source.load(pickle.dumps((load, dict(variables))))
 
 
-def launch() -> Pipes:
+def launch(is_for_checks: bool) -> Pipes:
     with _turn:
-        return warm_up().child()
+        return warm_up().child(is_for_checks)

@@ -4,6 +4,7 @@ import ast
 import asyncio
 import builtins
 import codeop
+import functools
 import gc
 import importlib
 import inspect
@@ -27,7 +28,6 @@ from typing import Any
 
 import psutil
 
-from ._baseline import Baseline
 from ._child import MOST_REPLY_BYTES
 from ._code import OwnCode, is_stub
 from ._moved import find_by_name
@@ -45,14 +45,20 @@ _NO_SECCOMP = "the library libseccomp is missing. Install it, as by `apt install
 
 def main(role: str, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Jupyter interrupts a kernel's children too
-    for module in _SLOW_IMPORTS:
-        importlib.import_module(module)
+    if role != "bare child":
+        _import_libraries()
     if role == "forker":
         _fork_on_demand()
     else:
-        gc.freeze()  # so that collecting after each answer is quick
         threading.Thread(target=_end_with, args=[psutil.Process(parent)], daemon=True).start()
         _serve(os.dup(0), os.dup(1))
+
+
+@functools.cache
+def _import_libraries() -> None:
+    for module in _SLOW_IMPORTS:
+        importlib.import_module(module)
+    gc.freeze()  # so that collecting after each answer is quick
 
 
 def _end_with(parent: psutil.Process) -> None:
@@ -162,6 +168,9 @@ class Session:
         return os.getpid()
 
     def take_baseline(self) -> None:
+        from ._baseline import Baseline  # which imports scikit-learn
+
+        _import_libraries()
         self._baseline = Baseline()
 
     def forget_answer(self) -> bool:
