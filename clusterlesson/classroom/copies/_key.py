@@ -74,11 +74,10 @@ def statements_of(cells: Sequence[Cell]) -> list[Statement]:
 def calls(statement: Statement, function: str) -> list[list[ast.expr]]:
     """The two arguments of each call of `function`, or of `exercises.function`."""
     return [
-        [*node.args, *(keyword.value for keyword in node.keywords)]
-        for node in statement.nodes
-        if isinstance(node, ast.Call)
-        and ast.unparse(node.func).split(".")[-2:] in ([function], ["exercises", function])
-        and len(node.args) + len(node.keywords) == 2
+        [*call.args, *(keyword.value for keyword in call.keywords)]
+        for name, call in statement.calls
+        if name[-2:] in ([function], ["exercises", function])
+        and len(call.args) + len(call.keywords) == 2
     ]
 
 

@@ -10,7 +10,10 @@ from functools import cached_property
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-_WRAPPING_MAGIC = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![^\n])%time +")
+# Those that only watch the code run. `%%capture NAME` also sets a variable, and is left to IPython.
+_WRAPPING_MAGIC = re.compile(
+    r"\A\s*%%(?:(?:time|prun)\b.*|capture(?: +-\S+)* *(?=\n))|(?<![^\n])%time +"
+)
 _STATEMENT_START = re.compile(r"^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)", re.MULTILINE)
 _NAME_BEING_DEFINED = re.compile(r"(?:def|class) +(\w+)|(\w+) *=")
 _DEFINITION = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -30,6 +33,12 @@ class Statement:
     @cached_property
     def nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.node)) if self.node else []
+
+    @cached_property
+    def calls(self) -> list[tuple[list[str], ast.Call]]:
+        """Each call in it, after the parts of its function's dotted name."""
+        calls = [node for node in self.nodes if isinstance(node, ast.Call)]
+        return [(ast.unparse(call.func).split("."), call) for call in calls]
 
     @property
     def is_import(self) -> bool:

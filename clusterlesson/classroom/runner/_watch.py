@@ -1,12 +1,13 @@
 """In the child, watch how an answer gets its value: what it calls, alters, loops over and holds."""
 
+import functools
 import inspect
 import pkgutil
 import sys
 import threading
 import tracemalloc
 from collections.abc import Callable, Sequence
-from types import CodeType, FrameType, ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,8 @@ class ForbiddenCalls:
         self._code = code
         self._packages: list[str] = []
         self._functions: dict[Any, str] = {}
-        self._banned_code: dict[CodeType, str] = {}
+        self._names: set[str] = set()  # theirs, which are far quicker to look up than their code
+        self._package_of = functools.cache(self._banned_package)
         for name in [*forbidden, "sys.setprofile"] if forbidden else []:
             target = inspect.unwrap(pkgutil.resolve_name(name))
             if isinstance(target, ModuleType):
@@ -34,6 +36,7 @@ class ForbiddenCalls:
                 members = vars(target).values() if isinstance(target, type) else [target]
                 routines = [inspect.unwrap(member) for member in members if callable(member)]
                 self._functions |= {getattr(r, "__code__", r): name for r in routines}
+                self._names |= {r.__code__.co_name for r in routines if hasattr(r, "__code__")}
 
     def watch(self, answer: Callable[..., Any], case: Case) -> Any:
         profile = self._see if self._functions else None
@@ -45,22 +48,19 @@ class ForbiddenCalls:
             sys.setprofile(None)
 
     def _see(self, frame: FrameType, event: str, callee: Any) -> None:
-        if self.found:
-            return
-        code = frame.f_code
         if event == "call":
-            if code not in self._banned_code:
-                self._banned_code[code] = self._banned(code, frame.f_globals.get("__name__"))
-            if self._banned_code[code] and self._is_learners_call(frame):
-                self.found = self._banned_code[code]
-        elif event == "c_call" and code.co_filename in self._code.files:
-            self.found = self._banned(callee, callee.__module__)
+            code = frame.f_code
+            banned = self._functions.get(code) if code.co_name in self._names else None
+            banned = banned or self._package_of(frame.f_globals.get("__name__"))
+            if banned and not self.found and self._is_learners_call(frame):
+                self.found = banned
+        elif event == "c_call" and frame.f_code.co_filename in self._code.files and not self.found:
+            self.found = self._functions.get(callee) or self._package_of(callee.__module__)
 
-    def _banned(self, function: Any, module: str | None) -> str:
+    def _banned_package(self, module: str | None) -> str:
         if str(module).startswith(f"{__package__}."):  # such as what takes the place of the screen
             return ""
-        packages = (name for name in self._packages if f"{module}.".startswith(f"{name}."))
-        return self._functions.get(function) or next(packages, "")
+        return next((name for name in self._packages if f"{module}.".startswith(f"{name}.")), "")
 
     def _is_learners_call(self, called: FrameType) -> bool:
         """And not an import's, or one that an allowed library makes for its own ends."""

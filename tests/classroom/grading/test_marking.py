@@ -51,6 +51,8 @@ def mark_recalls(*sources):
     [
         ["import os; os._exit(0)", "exit()", RECALLS],
         ["%matplotlib inline\n!exit 1\n%time SIDE = 1", RECALLS.replace("=1", "=SIDE")],
+        ["%%capture out\nprint(1)", "SIDE = int(out.stdout)", RECALLS.replace("=1", "=SIDE")],
+        [f"%%capture --no-stderr out\n{RECALLS}", CHECK],
         ["from __future__ import annotations", RECALLS.replace("(t):", "(t: Table):")],
         [PRECISIONS, CHECK, RECALLS],
         [RECALLS, CHECK, "for class_recalls in range(3): pass"],
@@ -71,7 +73,7 @@ def mark_recalls(*sources):
             RECALLS.replace("=1", "=SIDE"),
         ],
     ],
-    ids=range(15),
+    ids=range(17),
 )
 def test_a_careless_notebook_keeps_its_mark(sources):
     assert mark_recalls(*sources)[0].passed
@@ -309,3 +311,24 @@ def test_without_confinement_it_runs_only_when_told_to(monkeypatch):
     with pytest.raises(ClassroomError, match=r"it is not Linux.*WSL.*--unconfined"):
         _marking.mark_all(jobs)
     assert _marking.mark_all(jobs, confined=False)[0].count("passed") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there are children forked")
+def test_what_is_loaded_ahead_holds_no_solution_kernel_thread_or_open_file():
+    answer = """
+import os, stat, sys, threading
+
+def is_a_file(descriptor):
+    try:
+        return stat.S_ISREG(os.fstat(descriptor).st_mode)
+    except OSError:
+        return False
+
+assert "seaborn" in sys.modules
+assert not [name for name in sys.modules if name.startswith("clusterlesson.exercises.")]
+assert "clusterlesson._jit" not in sys.modules
+assert threading.active_count() == 1
+assert not any(map(is_a_file, range(100)))
+"""
+    recalls, notes = mark_recalls(answer + "SIDE = 1", RECALLS.replace("=1", "=SIDE"))
+    assert recalls.passed, notes
