@@ -26,6 +26,7 @@ _FORMULA = re.compile(
     r'^(?=[\t\r\n])|(?:^|(?<=[,;\t\r\n]))(?=["\s]*[-=+@\uff0b\uff0d\uff1d\uff20])'
     r"(?![-+][\d.,]*\d([eE][-+]?\d+)?\Z)"
 )
+_OWN_COLUMNS = {"student", "total", "note", "id", "late"}
 
 
 class Report:
@@ -168,7 +169,8 @@ def _table(students: Sequence[Student], names: Sequence[str], parts: Iterable[st
     has_ids = any(student.submission.id for student in students)
     text = io.StringIO()
     writer = csv.writer(text)
-    header = ["student", *names, "total", "note", *(["id", "late"] if has_ids else []), *parts]
+    titles = [f"{name} (checked)" if name in _OWN_COLUMNS else name for name in names]
+    header = ["student", *titles, "total", "note", *(["id", "late"] if has_ids else []), *parts]
     writer.writerow(map(_as_text, header))
     for student in students:
         points = [student.exercise_points.get(name, 0) for name in names]

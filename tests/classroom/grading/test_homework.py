@@ -791,3 +791,8 @@ def test_a_students_markup_can_do_nothing(markup):
                 "rel",
             }
             assert tag.get("src", "data:image/").startswith("data:image/")
+
+
+def test_an_exercise_does_not_share_a_heading_with_one_of_the_tables_own_columns():
+    header = _report._table([], ["total", "purity"], []).decode().strip()
+    assert header == "student,total (checked),purity,total,note"
