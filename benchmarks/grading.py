@@ -11,16 +11,17 @@ from pathlib import Path
 
 import nbformat
 import pandas as pd
+from joblib import Parallel, cpu_count, delayed
 
 from clusterlesson.classroom.checking import without_boundaries
-from clusterlesson.classroom.copies import read_notebook
+from clusterlesson.classroom.copies import execute, read_notebook
+from clusterlesson.classroom.grading._grade import MOST_WORKERS
 from clusterlesson.course import COURSE
 
-from .race import Line, duration
+from .race import Line, faster
 
 STUDENTS = 60
-MOST_SECONDS = 400
-MOST_SECONDS_AGAIN = 10
+ROUNDS_IN_JUPYTER = 3  # notebooks for each worker
 WRONG_SHARE = 0.3
 # For each exercise in turn, a piece of its solution and the wrong things to put in its place.
 SLIPS = [
@@ -52,25 +53,38 @@ def write_class(folder: Path) -> dict[str, int]:
     return totals
 
 
+def grade(folder: Path) -> float:
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "clusterlesson", "grade", "."]
+    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
+
+
+def run_in_jupyter(path: Path) -> None:
+    execute(read_notebook(path), path.name, allow_errors=True)
+
+
+def seconds_in_jupyter(folder: Path) -> float:
+    """To run the whole class with as many workers as `grade` has, estimated from a few."""
+    workers = min(cpu_count(), MOST_WORKERS)
+    paths = sorted(folder.glob("*.ipynb"))[1:]  # the first loops for ever
+    sample = paths[: ROUNDS_IN_JUPYTER * workers]
+    with Parallel(workers) as parallel:  # which shares the cores' threads among the workers
+        parallel(delayed(run_in_jupyter)(path) for path in paths[:workers])  # a warm-up
+        start = time.perf_counter()
+        parallel(delayed(run_in_jupyter)(path) for path in sample)
+    return (time.perf_counter() - start) * STUDENTS / len(sample)
+
+
 def grading() -> Iterator[Line]:
-    with tempfile.TemporaryDirectory() as folder:
-        totals = write_class(Path(folder))
-        command = [sys.executable, "-m", "clusterlesson", "grade", "."]
-        seconds = []
-        for _ in range(2):  # the second time, nothing has changed
-            start = time.perf_counter()
-            subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
-            seconds.append(time.perf_counter() - start)
-        took, again = seconds
-        marks = pd.read_csv(Path(folder, "grades.csv"), index_col="student")["total"]
-    right = sum(marks[name] == total for name, total in totals.items())
-    yield Line(
-        f"`clusterlesson grade`, {STUDENTS} submissions of lesson 1",
-        duration(took),
-        "",
-        f"{right} totals as expected",
-        f"≤ {MOST_SECONDS} s",
-        took <= MOST_SECONDS and right == STUDENTS,
-    )
-    target = f"≤ {MOST_SECONDS_AGAIN} s"
-    yield Line("The same again", duration(again), "", "", target, again <= MOST_SECONDS_AGAIN)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        totals = write_class(folder)
+        first, again = grade(folder), grade(folder)  # the second time, nothing has changed
+        marks = pd.read_csv(folder / "grades.csv", index_col="student")["total"]
+        if wrong := [name for name, total in totals.items() if marks[name] != total]:
+            raise AssertionError(f"These totals are not as expected: {wrong}")
+        in_jupyter = seconds_in_jupyter(folder)
+    work = f"`clusterlesson grade`, {STUDENTS} submissions of lesson 1"
+    yield faster(work, "running them in Jupyter", [first, in_jupyter], 1)
+    yield faster("the same again, with nothing changed", "the first run", [again, first], 10)
