@@ -20,7 +20,8 @@ export USER="Zoë Ávila" LC_ALL=C.UTF-8
 export WINEPREFIX=$work/wine WINEDEBUG=-all
 export WINEPATH="Z:$work/python;Z:$work/python/Library/bin"
 # Microsoft's C library, which comes with Python, in place of Wine's. No debugger after a crash.
-export WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d"
+# No mount manager, which Wine asks about every file, so that imports take half as long.
+export WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d;mountmgr.sys=d"
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 # The data and the model that this machine has already, as Wine's drive Z: shows them.
 export HF_HOME="Z:${HF_HOME:-$HOME/.cache/huggingface}"
