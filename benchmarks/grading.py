@@ -15,7 +15,7 @@ from joblib import Parallel, cpu_count, delayed
 
 from clusterlesson.classroom.checking import without_boundaries
 from clusterlesson.classroom.copies import execute, read_notebook
-from clusterlesson.classroom.grading._grade import MOST_WORKERS
+from clusterlesson.classroom.grading import MOST_WORKERS
 from clusterlesson.course import COURSE
 
 from .race import Line, faster
