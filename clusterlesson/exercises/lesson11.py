@@ -68,7 +68,8 @@ def _r2_without_gaps(segments: np.ndarray, outcome: np.ndarray) -> float:
 
 def _rebuilt_rows(rows: np.ndarray, n: int) -> np.ndarray:
     pca = PCA(n, svd_solver="full")
-    return pca.inverse_transform(pca.fit_transform(rows))
+    rebuilt = pca.inverse_transform(pca.fit_transform(rows))
+    return np.where(np.isclose(rebuilt, 0), 0, rebuilt)  # or feedback would quote 4.4e-16
 
 
 def _rebuilt_uncentred(rows: np.ndarray, n: int) -> np.ndarray:
@@ -85,6 +86,13 @@ def _rebuilt_along(pick: Callable[[np.ndarray, int], np.ndarray]) -> Callable[..
         return (rows - means) @ kept.T @ kept + means
 
     return rebuilt
+
+
+def _rebuilt_from_columns(rows: np.ndarray, n: int) -> np.ndarray | None:
+    """None for a wide table, whose last directions differ from one processor to another."""
+    if len(rows) <= rows.shape[1]:
+        return None
+    return _rebuilt_along(lambda directions, n: directions.T[:n])(rows, n)
 
 
 def _near(rows: np.ndarray, p: int = 2) -> np.ndarray:
@@ -167,7 +175,7 @@ EXERCISES = {
             ),
             Mistake(
                 "Each direction is a line of what `np.linalg.svd` returns, and not a column.",
-                like=_rebuilt_along(lambda directions, n: directions.T[:n]),
+                like=_rebuilt_from_columns,
             ),
             Mistake(
                 "This also divides each feature by its spread, which changes the components. Only "
