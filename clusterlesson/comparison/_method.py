@@ -13,11 +13,11 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import _safe_indexing, get_tags
 
+from .._distance import distance_of
 from .._fitting import fit_steps, precomputed, seeded_copy, steps_of
 from .._noise import cluster_codes
 from ..accuracy import match_clusters
 from ..valleys import Separation, valleys_of
-from ._distance import distance_of
 from ._halving import for_rows
 from ._measures import accuracy_of_codes, best_jaccard, silhouettes
 

@@ -41,15 +41,16 @@ class Graph:
         links = sparse.csr_array((np.ones(len(start)), (start, end)), (len(parts), len(parts)))
         return connected_components(links, directed=False)[1]
 
-    def neighbours(self, pieces: np.ndarray) -> dict[Pair, np.ndarray]:
+    def neighbours(self, pieces: np.ndarray, owners: np.ndarray) -> dict[Pair, np.ndarray]:
         """The pairs of pieces to test, each with the rows at which they touch, if they do.
 
         Pieces with a firm link, or near links both ways, are neighbours unless a third lies between
         them. Each piece keeps in any case the two with the most links, as it would on a curve.
         Pieces on the two sides of a gap are neighbours if the shortest tree crosses it there.
+        `owners` gives the rows that are in no piece to the nearest.
         """
         centres = np.array([self.X[rows].mean(axis=0) for rows in rows_of_each(pieces)])
-        between, k, owners = cdist(centres, centres), len(centres), with_nearest(self.X, pieces)
+        between, k = cdist(centres, centres), len(centres)
 
         near, firm = (
             np.bincount(k * owners[start] + owners[end], minlength=k * k).reshape(k, k)

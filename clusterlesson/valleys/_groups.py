@@ -36,8 +36,9 @@ def join(
     n_groups = len(set(start))
     if n_groups < 2:
         return Joined(np.zeros(len(start), int), {})
-    lines = Lines(graph.X, pieces, with_nearest(graph.X, pieces))
-    contacts = {at: rows for at, rows in graph.neighbours(pieces).items() if np.ptp(start[[*at]])}
+    owners = with_nearest(graph.X, pieces)
+    lines, neighbours = Lines(graph.X, pieces, owners), graph.neighbours(pieces, owners)
+    contacts = {at: rows for at, rows in neighbours.items() if np.ptp(start[[*at]])}
     hill_of = [np.bincount(hills.labels[rows]).argmax() if hills else 0 for rows in lines.members]
 
     @cache

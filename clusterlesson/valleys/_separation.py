@@ -14,10 +14,10 @@ from sklearn.utils.extmath import row_norms
 from threadpoolctl import threadpool_limits
 
 from .._checks import whole_number
+from .._distance import distance_of
 from .._fitting import fit_steps, precomputed, seeded_copy, steps_of
 from .._noise import cluster_codes
 from .._pairing import check_row_order
-from ..spherical import SphericalKMeans
 from ._graph import Graph, Pair
 from ._groups import join
 from ._hills import find_hills
@@ -103,7 +103,8 @@ def valleys_of(
 ) -> Separation:
     """As `separation`, for the clusters that a method's `steps` already found in X."""
     steps, X = _as_given(steps, X, random_state)
-    metric = getattr(steps[0], "metric", None) or getattr(steps[0], "affinity", None)
+    distance = distance_of(steps[0])
+    metric = distance.metric if distance else None
     setting = precomputed(steps[0])
     if setting and (setting not in ("metric", "dissimilarity") or sparse.issparse(X)):
         raise ValueError("Valleys are looked for in features, or in a full table of distances.")
@@ -115,8 +116,7 @@ def valleys_of(
     found = find_valleys(X, clusters, groups=groups, random_state=random_state)
 
     # The directions of one long cloud pile up at its two ends, so they would show a false valley.
-    by_angle = isinstance(steps[0], SphericalKMeans) or metric in _OF_ANGLES
-    if by_angle and not found.pairs["separated"].all():
+    if metric in _OF_ANGLES and not found.pairs["separated"].all():
         lengths = row_norms(checked_rows(X))
         if not np.allclose(lengths[lengths > 0], lengths.max(), rtol=1e-3):
             return replace(found, verdict=found.verdict + _AS_GIVEN)

@@ -1,4 +1,4 @@
-"""The distance by which a clusterer judges rows, and by which its silhouette must judge them."""
+"""The distance by which a clusterer judges rows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._fitting import precomputed
-from ..spherical import SphericalKMeans
+from ._fitting import precomputed
+from .spherical import SphericalKMeans
 
 # The distance that each of SpectralClustering's affinities decreases with.
 _OF_AFFINITY = {
