@@ -29,6 +29,11 @@ PRECISIONS = RECALLS.replace("axis=1", "axis=0")
 HEATMAP = "read_heatmap = 28"
 
 
+def grade_here(*arguments):
+    """The command, confined if this system can."""
+    return main(["grade", *arguments, *(["--unconfined"] if why_unconfined() else [])])
+
+
 def copy_of(name, *cells):
     """A student's copy, with more cells at its end."""
     (path,) = choose(COURSE, [name])
@@ -68,7 +73,7 @@ def assert_graded(cases):
     """Each case is a student's notebook, their marks in lesson 1, and words of their note."""
     hand_in(Path("class"), {f"{name}.ipynb": case[0] for name, case in cases.items()})
     before = contents(Path("class"))
-    assert main(["grade", "class"]) == 0
+    assert grade_here("class") == 0
     assert contents(Path("class")) == before
     table = rows()
     got = {name: "".join(table[name][exercise] for exercise in NAMES) for name in cases}
@@ -131,34 +136,34 @@ def test_a_class_is_marked_by_running_its_answers(capsys):
 def test_names_stay_text():
     hand_in(Path("class"), {f"{name}.ipynb": alone() for name in ("=1+1", "@x", "a, b", "李雷")})
     for _ in range(2):  # the second run must not take the first one's folder for a student's
-        assert main(["grade", "class", "--key", "1", "--out", "class/new/marks.csv"]) == 0
+        assert grade_here("class", "--key", "1", "--out", "class/new/marks.csv") == 0
     assert set(rows("class/new/marks.csv")) == {"'=1+1", "'@x", "a, b", "李雷"}
 
 
 def test_only_an_untouched_report_is_replaced(capsys):
     hand_in(Path(), {"ann.ipynb": copy_of("1"), "bo.ipynb": copy_of("1")})
-    assert main(["grade", ".", "--key", "1"]) == 0
+    assert grade_here(".", "--key", "1") == 0
     Path("bo.ipynb").unlink()
-    assert main(["grade", ".", "--key", "1"]) == 0
+    assert grade_here(".", "--key", "1") == 0
     assert list(rows()) == ["ann"]
     assert [path.name for path in Path("grades-report/feedback").iterdir()] == ["ann.txt"]
     for path in map(Path, ["grades-report/feedback/ann.txt", "grades.csv"]):
         path.write_bytes(path.read_bytes() + b"Well done.")
         before = contents(Path())
-        assert main(["grade", ".", "--key", "1"]) == 1
+        assert grade_here(".", "--key", "1") == 1
         assert f"{path} was not written by" in capsys.readouterr().err
         assert contents(Path()) == before
-    assert main(["grade", ".", "--key", "1", "--out", "ann.ipynb"]) == 1
+    assert grade_here(".", "--key", "1", "--out", "ann.ipynb") == 1
     assert contents(Path()) == before
 
 
 def test_a_private_gradebook_stays_private_when_graded_again():
     hand_in(Path("class"), {"ann.ipynb": copy_of("1")})
-    assert main(["grade", "class"]) == 0
+    assert grade_here("class") == 0
     Path("grades.csv").chmod(0o600)
     private = Path("grades.csv").stat().st_mode
     hand_in(Path("class"), {"bo.ipynb": copy_of("1")})
-    assert main(["grade", "class"]) == 0
+    assert grade_here("class") == 0
     assert list(rows()) == ["ann", "bo"]
     assert Path("grades.csv").stat().st_mode == private
 
@@ -176,7 +181,7 @@ def test_a_mixed_class_has_every_column_and_solutions_never_beat_own_work(origin
     }
     hand_in(Path("class"), files)
     Path("class/di").mkdir()
-    assert main(["grade", "class"]) == 0
+    assert grade_here("class") == 0
     table = rows()
     assert {"class_recalls", "array_bytes"} < set(table["ann"])
     assert [row["total"] for row in table.values()] == ["0"] * 4
@@ -224,7 +229,7 @@ def stored():
 @pytest.mark.parametrize("key", ["homework.ipynb", "handout/homework.ipynb"])
 def test_a_stored_homework_is_graded_again_with_its_columns_in_place(stored, key, capsys):
     before = Path("grades.csv").read_text(encoding="utf-8").splitlines()
-    assert main(["grade", "class", "--key", key]) == 0
+    assert grade_here("class", "--key", key) == 0
     after = Path("grades.csv").read_text(encoding="utf-8").splitlines()
     assert before == ["student,singleton_share,total,note", "ann,1,1,", "bo,0,0,"]
     assert after == [f"{before[0]},homework: Explain", f"{before[1]},0", f"{before[2]},0"]
@@ -239,7 +244,7 @@ def test_a_workbook_of_version_2_0_keeps_every_mark_and_gains_the_exercises():
         archive.extractall()
     table, before = rows(), list(openpyxl.load_workbook("grades-written.xlsx").active.values)
     assert [row["total"] for row in table.values()] == ["5.5", "3", "3", "2"]
-    assert main(["grade", "export.zip", "--key", "homework.ipynb", "--roster", "book.csv"]) == 0
+    assert grade_here("export.zip", "--key", "homework.ipynb", "--roster", "book.csv") == 0
     assert rows() == table and "Très bien." in feedback("leeann")
     book = openpyxl.load_workbook("grades-written.xlsx")
     after = list(book.active.values)
@@ -250,11 +255,11 @@ def test_a_workbook_of_version_2_0_keeps_every_mark_and_gains_the_exercises():
 
 def test_a_key_is_never_taken_from_the_submissions(stored, capsys):
     before = contents(Path())
-    assert main(["grade", "class"]) == 1
+    assert grade_here("class") == 1
     assert "--key homework.ipynb" in capsys.readouterr().err
     assert contents(Path()) == before
     hand_in(Path("class"), {"cy.ipynb": copy_of("1")})
-    assert main(["grade", "class"]) == 0
+    assert grade_here("class") == 0
     assert "needs --key" in rows()["ann"]["note"] and "singleton_share" not in rows()["ann"]
 
 
@@ -263,7 +268,7 @@ def test_a_stored_copy_of_a_lesson_loses_only_the_newer_exercises(stored, origin
     old = read_notebook(Path("lesson/01_clustering_accuracy.ipynb"))
     old.cells.append(new_code_cell(RECALLS))
     hand_in(Path(), {"old.ipynb": old})
-    assert main(["grade", "old.ipynb", "--out", "old.csv"]) == 0
+    assert grade_here("old.ipynb", "--out", "old.csv") == 0
     row = rows("old.csv")["old"]
     assert (row["total"], row["note"]) == ("1", "not in this notebook: read_heatmap")
 
