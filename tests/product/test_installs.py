@@ -18,6 +18,12 @@ WHEELS = ROOT / "build" / "wheels"
 OFFLINE = ("--no-index", "--find-links", WHEELS)
 COLAB_PINS = ROOT / "tests" / "colab-pins.txt"
 PAGES = [path.name for path in COURSE.course_paths()]
+LITTER = [
+    "notebooks/01_clustering_accuracy-Copy1.ipynb",
+    "notebooks/06_choosing_k copy.ipynb",
+    "clusterlesson/grades.csv",
+    "clusterlesson/.ipynb_checkpoints/cli-checkpoint.py",
+]
 
 
 @pytest.fixture
@@ -32,6 +38,9 @@ def source(tmp_path):
     (copy / "notebooks" / ".ipynb_checkpoints").mkdir(exist_ok=True)
     for name in ("notes.txt", "Untitled.ipynb", ".ipynb_checkpoints/01_a-checkpoint.ipynb"):
         (copy / "notebooks" / name).touch()
+    (copy / "clusterlesson" / ".ipynb_checkpoints").mkdir(exist_ok=True)
+    for name in LITTER:
+        (copy / name).touch()
     return copy
 
 
@@ -58,6 +67,7 @@ def test_the_wheel_carries_the_lessons_and_nothing_else_of_their_folder(wheel):
     notebooks = sorted(path.name for path in COURSE.course_paths() + COURSE.assignment_paths())
     assert carried == [f"clusterlesson/lessons/{name}" for name in notebooks]
     assert [name for name in names if not name.startswith("clusterlesson")] == []
+    assert set(names).isdisjoint(LITTER)
 
 
 @pytest.fixture
