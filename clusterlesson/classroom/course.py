@@ -37,19 +37,27 @@ class Course:
     remark_on_run: Callable[[Any], str] = lambda notebook: ""  # follows the time that it took
     finish_figure: Callable[[Any], None] = lambda axes: None
 
+    def _notebooks(self, pattern: str) -> list[Path]:
+        """Those that match, less duplicates, whose names are another's with something added."""
+        paths = sorted(self.folder.glob(f"{pattern}.ipynb"))
+        return [
+            path
+            for path in paths
+            if not any(path != other and path.stem.startswith(other.stem) for other in paths)
+        ]
+
     def start_path(self) -> Path:
         return self.folder / "00_start_here.ipynb"
 
     def lesson_paths(self) -> list[Path]:
         """The lessons' notebooks, from 01, in teaching order."""
-        numbered = self.folder.glob("[0-9][0-9]_*.ipynb")
-        return sorted(path for path in numbered if path != self.start_path())
+        return [path for path in self._notebooks("[0-9][0-9]_*") if path != self.start_path()]
 
     def glossary_path(self) -> Path:
         return self.folder / "glossary.ipynb"
 
     def assignment_paths(self) -> list[Path]:
-        return sorted(self.folder.glob("assignment_*.ipynb"))
+        return self._notebooks("assignment_*")
 
     def course_paths(self) -> list[Path]:
         """What a student's folder and the site hold: the start page, lessons and glossary."""

@@ -42,7 +42,10 @@ def _named(name: str, known: list[Path]) -> Path:
         return path.resolve()
     words = path.name.removesuffix(".ipynb").zfill(2)
     found = [p for p in known if f"{p.stem}_".startswith(f"{words}_") or p.stem[3:] == words]
-    if len(found) != 1:
+    if len(found) > 1:
+        names = ", ".join(path.stem for path in found)
+        raise ClassroomError(f"{name!r} fits several notebooks. Name one of them: {names}")
+    if not found:
         raise ClassroomError(
             f"There is no lesson {name!r}. Give a number, the path of a notebook, or one of: "
             + ", ".join(path.stem for path in known)

@@ -6,6 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from clusterlesson.classroom.copies._copies import copy_lessons, copy_solutions
+from clusterlesson.classroom.copies._notebook import choose
 from clusterlesson.classroom.copies._student import CODE_STUB, STUB, WRITTEN_STUB, student_version
 from clusterlesson.classroom.errors import ClassroomError
 from clusterlesson.course import COURSE
@@ -221,3 +222,16 @@ def test_missing_or_damaged_lessons_are_named(write_lesson):
     write_lesson("01_first").write_text("{", encoding="utf-8")
     with pytest.raises(ClassroomError, match=r"01_first\.ipynb is not a valid notebook"):
         copy_lessons(COURSE, FOLDER)
+
+
+@pytest.mark.parametrize("added", ["-Copy1", " copy", " - Copy (2)", "_old"])
+def test_a_duplicate_beside_a_lesson_is_no_lesson(course, added):
+    course[0].with_stem(course[0].stem + added).write_bytes(course[0].read_bytes())
+    assert COURSE.lesson_paths() == course
+    assert choose(COURSE, ["1"]) == course[:1]
+
+
+def test_a_name_that_fits_two_lessons_says_so(course, write_lesson):
+    write_lesson("01_other")
+    with pytest.raises(ClassroomError, match=r"fits several notebooks.*01_first, 01_other"):
+        choose(COURSE, ["1"])
