@@ -245,7 +245,7 @@ class Session:
 
     def _run(self, statement: str, names: dict[str, Any]) -> None:
         """As a notebook would, which allows `await` outside a function."""
-        file = f"<statement {len(self._cells)}>"
+        file = f"<ipython-input-{len(self._cells)}>"  # Numba's cache knows a cell by such a name
         self._cells.add(file)
         linecache.cache[file] = (0, None, f"{statement}\n".splitlines(keepends=True), file)
         is_expression = [type(node) for node in ast.parse(statement, file).body] == [ast.Expr]

@@ -52,6 +52,11 @@ def mark_recalls(*sources):
         ["import os; os._exit(0)", "exit()", RECALLS],
         ["%matplotlib inline\n!exit 1\n%time SIDE = 1", RECALLS.replace("=1", "=SIDE")],
         ["%%capture out\nprint(1)", "SIDE = int(out.stdout)", RECALLS.replace("=1", "=SIDE")],
+        [
+            "import numba\n@numba.njit(cache=True)\ndef one():\n    return 1",
+            "SIDE = one()",
+            RECALLS.replace("=1", "=SIDE"),
+        ],
         [f"%%capture --no-stderr out\n{RECALLS}", CHECK],
         ["from __future__ import annotations", RECALLS.replace("(t):", "(t: Table):")],
         [PRECISIONS, CHECK, RECALLS],
@@ -73,7 +78,7 @@ def mark_recalls(*sources):
             RECALLS.replace("=1", "=SIDE"),
         ],
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_careless_notebook_keeps_its_mark(sources):
     assert mark_recalls(*sources)[0].passed
