@@ -24,7 +24,14 @@ _BANNER = (
     "and is not your work. Your own lessons are in the folder above this one.</div>"
 )
 
-State = Literal["new", "updated", "up to date", "kept, with your changes", "kept, but unreadable"]
+State = Literal[
+    "new",
+    "updated",
+    "up to date",
+    "kept, with your changes",
+    "kept, but unreadable",
+    "kept, but no longer in the course",
+]
 
 
 @dataclass(frozen=True)
@@ -77,7 +84,10 @@ def retire_copies(folder: Path, names: Sequence[str]) -> list[Copy]:
                 path.unlink()
             else:
                 kept.append(
-                    Copy(path, "kept, with your changes" if found else "kept, but unreadable")
+                    Copy(
+                        path,
+                        "kept, but no longer in the course" if found else "kept, but unreadable",
+                    )
                 )
     return kept
 

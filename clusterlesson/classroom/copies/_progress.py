@@ -51,5 +51,7 @@ def _is_begun(copy: Copy) -> bool:
 
 
 def _saved_cells(copy: Copy) -> list[NotebookNode]:
+    """None for a notebook that the course has dropped: there is nothing to go on with in it."""
     notebook = saved_notebook(copy.path)
-    return code_cells(notebook) if notebook else []
+    is_dropped = copy.state == "kept, but no longer in the course"
+    return code_cells(notebook) if notebook and not is_dropped else []

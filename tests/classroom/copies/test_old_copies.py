@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell, new_output
 
 from clusterlesson.classroom.copies._copies import copy_lessons, copy_solutions
 from clusterlesson.classroom.copies._notebook import code_cells, tags
-from clusterlesson.classroom.copies._progress import progress
+from clusterlesson.classroom.copies._progress import progress, where_to_resume
 from clusterlesson.course import COURSE
 
 SAMPLES = Path(__file__).with_name("old_copies")
@@ -83,6 +83,8 @@ def test_a_renumbered_lesson_stays_under_its_old_name_only_if_edited(course, sam
     old = hold(sample, use).rename(FOLDER / "07_your_own_data.ipynb")
     beside = shutil.copy(SAMPLES / f"{sample}.json", FOLDER / "07_your_own_data.new.ipynb")
     saved = old.read_bytes()
-    listed = [copy.path for copy in copy_lessons(COURSE, FOLDER)]
+    copies = copy_lessons(COURSE, FOLDER)
+    listed = [copy.path for copy in copies]
+    assert where_to_resume(copies) != old
     assert [path.read_bytes() for path in FOLDER.glob("07_*")] == ([saved] if kept else [])
     assert (old in listed, beside in listed) == (kept, False)
