@@ -6,7 +6,7 @@ import symtable
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -65,10 +65,15 @@ def split(cells: Iterable[tuple[int, str]]) -> list[Statement]:
     return statements
 
 
+@lru_cache(maxsize=1000)  # most cells are the same in every notebook of a class
+def _as_python(source: str) -> str:
+    return TransformerManager().transform_cell(source)
+
+
 def _parse(source: str, cell: int) -> list[Statement] | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            code = TransformerManager().transform_cell(source)
+            code = _as_python(source)
             lines = code.split("\n")
             return [_describe(node, lines, cell) for node in ast.parse(code).body]
     except Exception:  # mostly SyntaxError, but IPython and the parser have others for odd text

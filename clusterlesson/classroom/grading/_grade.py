@@ -11,7 +11,7 @@ from tqdm import tqdm
 from ..copies import Key, choose, weak_exercises
 from ..course import Course
 from ..errors import ClassroomError
-from ..runner import warm_up
+from ..runner import load_ahead, warm_up
 from ._hand_marks import HandMarks
 from ._marking import Job, mark_all, require_confinement
 from ._marks import MarkedWork
@@ -41,6 +41,8 @@ def grade(
     if confined:
         require_confinement()
     warm_up()
+    if course.load_ahead:  # in the background, while the submissions are read
+        load_ahead(course.load_ahead, course.variables())
     report = Report(course, out)
     gradebook = Roster(roster, column) if roster else None
     paths = choose(course, originals) + ([] if originals else course.assignment_paths())

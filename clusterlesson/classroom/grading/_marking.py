@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from ..checking import GRADING
 from ..copies import Key, cells_of, read_notebook
 from ..errors import ClassroomError
-from ..runner import Kernel, Sandbox, SetupError, Stop, files_in, load_ahead, why_unconfined
+from ..runner import Kernel, Sandbox, SetupError, Stop, files_in, why_unconfined
 from ._explain import describe_fault, explained
 from ._marks import Mark, MarkedWork
 from ._replay import may_be_the_machines, replays
@@ -44,9 +44,6 @@ def mark_all(
         if any(exercise.reference is None for exercise in key.exercises.values()):
             raise ClassroomError(f"{key.name} is a handout. Name your original with --key.")
     keys = dict.fromkeys(key for work, key in jobs if not _is_blank(work, key))
-    for course in {key.course for key in keys}:
-        if course.load_ahead:
-            load_ahead(course.load_ahead, course.variables())
     # The filter is set once for all threads, so that none can undo another's.
     with (
         warnings.catch_warnings(action="ignore"),

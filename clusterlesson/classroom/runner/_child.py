@@ -25,6 +25,7 @@ CLOCK_FACTOR = 3  # code that sleeps, or waits, is stopped after this many times
 MOST_BYTES = 2 * 2**30  # held in memory, and again written to files
 MOST_THREADS = 200  # far more would use up the system's, which other children need
 MOST_REPLY_BYTES = 2**25
+_SECONDS_BETWEEN_LOOKS = 0.05  # at the limits: too short for a child to get far past one
 _NO_START = "No process could be set up for the answer. Run `clusterlesson doctor`."
 
 Reply = TypeVar("Reply")
@@ -107,7 +108,7 @@ class Child:
     def _wait_for(self, exchange: threading.Thread, seconds: float) -> None:
         most_seconds, deadline = self.seconds + seconds, time.monotonic() + CLOCK_FACTOR * seconds
         while True:
-            exchange.join(0.01)
+            exchange.join(_SECONDS_BETWEEN_LOOKS)
             self._measure()
             if not exchange.is_alive():
                 return

@@ -82,6 +82,7 @@ def homework(tmp_path, monkeypatch):
 
     monkeypatch.setattr(_grade, "mark_all", mark_all)
     monkeypatch.setattr(_grade, "warm_up", lambda: None)
+    monkeypatch.setattr(COURSE, "load_ahead", None)
     monkeypatch.setattr(_marking, "why_unconfined", lambda: "")  # on any system: nothing is run
     monkeypatch.setattr(_report, "chart", lambda *_: b"chart")
 

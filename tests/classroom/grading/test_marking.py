@@ -11,7 +11,7 @@ from clusterlesson.classroom.copies._key import Cell, Key
 from clusterlesson.classroom.errors import ClassroomError
 from clusterlesson.classroom.grading import _marking, _replay
 from clusterlesson.classroom.grading._submissions import Work
-from clusterlesson.classroom.runner import Kernel, SetupError, _child
+from clusterlesson.classroom.runner import Kernel, SetupError, _child, load_ahead
 from clusterlesson.classroom.runner._child import why_unconfined
 from clusterlesson.course import COURSE
 from clusterlesson.exercises import Exercise, register
@@ -32,6 +32,11 @@ def key_for(*names, opening=IMPORTS):
 
 
 KEY = key_for("class_recalls", "read_heatmap")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _as_the_command_starts():
+    load_ahead(COURSE.load_ahead, COURSE.variables())
 
 
 def mark(*sources, key=KEY, home=None):
