@@ -51,7 +51,7 @@ def _is_begun(copy: Copy) -> bool:
 
 
 def _saved_cells(copy: Copy) -> list[NotebookNode]:
-    """None for a notebook that the course has dropped: there is nothing to go on with in it."""
+    """No cells if the course has dropped the notebook: there is nothing to go on with in it."""
     notebook = saved_notebook(copy.path)
     is_dropped = copy.state == "kept, but no longer in the course"
     return code_cells(notebook) if notebook and not is_dropped else []

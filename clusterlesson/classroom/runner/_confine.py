@@ -21,9 +21,10 @@ from landlock import FSAccess, Ruleset
 from ._launch import PACKAGE
 
 _SYSTEM_FILES = """
-    /lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/share/zoneinfo /etc/ld.so.cache
-    /etc/localtime /etc/mime.types /dev/urandom /proc/cpuinfo /proc/meminfo /proc/stat
-    /proc/self/maps /proc/self/stat /proc/self/statm /sys/devices/system/cpu /sys/fs/cgroup
+    /lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/local/share/fonts /usr/share/zoneinfo
+    /etc/ld.so.cache /etc/localtime /etc/mime.types /dev/urandom /proc/cpuinfo /proc/meminfo
+    /proc/stat /proc/self/maps /proc/self/stat /proc/self/statm /sys/devices/system/cpu
+    /sys/fs/cgroup
 """
 _CALLS = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 fsync fdatasync

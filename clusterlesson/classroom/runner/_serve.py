@@ -89,11 +89,14 @@ def _fork_on_demand() -> None:
 
 
 def _load_ahead(request: bytes) -> None:
-    """In an empty home, as a sandbox has: this user's settings must not reach the children."""
+    """With an empty home and no programs, as in a sandbox.
+
+    Otherwise Matplotlib would take this user's settings, and list fonts that no child may read.
+    """
     environment = dict(os.environ)
     with suppress(Exception), tempfile.TemporaryDirectory(prefix="clusterlesson-") as home:
         load, variables = pickle.loads(request)
-        os.environ.update(variables, HOME=home)
+        os.environ.update(variables, HOME=home, PATH=home)
         load()  # if it fails, a child that needs the same will say why
     os.environ.clear()
     os.environ.update(environment)

@@ -338,6 +338,8 @@ assert "seaborn" in sys.modules
 assert not [name for name in sys.modules if name.startswith("clusterlesson.exercises.")]
 assert "clusterlesson._jit" not in sys.modules
 assert threading.active_count() == 1
+for font in sys.modules["matplotlib.font_manager"].fontManager.ttflist:
+    open(font.fname, "rb").close()
 assert not any(map(is_a_file, range(100)))
 """
     recalls, notes = mark_recalls(answer + "SIDE = 1", RECALLS.replace("=1", "=SIDE"))
