@@ -13,6 +13,8 @@ from clusterlesson.classroom.runner import why_unconfined
 from clusterlesson.classroom.runner._moved import namesake
 from clusterlesson.cli import main
 
+pytestmark = [pytest.mark.slow, pytest.mark.windows]
+
 FILES = {
     "data/shop.txt": "20",
     "extra.txt": "8",

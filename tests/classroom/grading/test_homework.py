@@ -28,6 +28,8 @@ from clusterlesson.classroom.grading._marks import Mark, MarkedWork
 from clusterlesson.cli import main
 from clusterlesson.course import COURSE
 
+pytestmark = [pytest.mark.slow, pytest.mark.windows]
+
 WHY, PLOT = "homework: Why?", "homework: Plot"
 COUNT = "read_heatmap (checked)"
 PIXEL = base64.b64encode(b"a picture").decode()

@@ -16,6 +16,8 @@ from clusterlesson.classroom.runner._child import why_unconfined
 from clusterlesson.course import COURSE
 from clusterlesson.exercises import Exercise, register
 
+pytestmark = [pytest.mark.slow, pytest.mark.windows]
+
 RECALLS = "def class_recalls(t):\n    return np.diag(t) / t.sum(axis=1)"
 PRECISIONS = RECALLS.replace("axis=1", "axis=0")
 CHECK = "check('class_recalls', class_recalls)"
