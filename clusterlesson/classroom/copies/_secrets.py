@@ -1,19 +1,28 @@
 """Find the cells that hold an instructor's exercises, and refuse a handout that would leak one."""
 
 import ast
+import re
+from collections.abc import Sequence
 
 from nbformat import NotebookNode
 
 from ..errors import ClassroomError
-from ._key import calls, cells_of, statements_of
+from ._key import calls
 from ._statements import Statement, split
 from ._student import is_answer
+
+_CELL_MAGIC = re.compile(r"\A\s*%%.*")
+
+
+def _statements(cells: Sequence[NotebookNode]) -> list[Statement]:
+    """Even those under a magic such as `%%capture`: a reader sees them, whatever it does."""
+    code = [(at, cell) for at, cell in enumerate(cells, 1) if cell.cell_type == "code"]
+    return split((at, _CELL_MAGIC.sub("", cell.source)) for at, cell in code)
 
 
 def registers(cell: NotebookNode) -> bool:
     """Whether the cell makes or registers an exercise, and so holds its solution."""
-    code = split([(0, cell.source)]) if cell.cell_type == "code" else []
-    return any(calls(s, "register") or _secrets(s) for s in code)
+    return any(calls(s, "register") or _secrets(s) for s in _statements([cell]))
 
 
 def _secrets(statement: Statement) -> list[ast.expr]:
@@ -29,7 +38,7 @@ def _secrets(statement: Statement) -> list[ast.expr]:
 
 def require_secrets_apart(original: NotebookNode, handout: NotebookNode, name: str) -> None:
     """A solution or hidden case may build on a cell that students see, if they need it too."""
-    statements = statements_of(cells_of(original))
+    statements = _statements(original.cells)
     private_cells = {at for at, cell in enumerate(original.cells, 1) if registers(cell)}
     private = [statement for statement in statements if statement.cell in private_cells]
     others = [statement for statement in statements if statement.cell not in private_cells]
@@ -45,7 +54,7 @@ def require_secrets_apart(original: NotebookNode, handout: NotebookNode, name: s
         if statement.binds & ingredients:
             ingredients |= statement.reads
     ingredients -= {bound for statement in private for bound in statement.binds}
-    shown = {s.source for s in statements_of(cells_of(handout)) if not s.is_import}
+    shown = {s.source for s in _statements(handout.cells) if not s.is_import}
     for statement in (statement for statement in others if statement.source in shown):
         for bound in statement.binds & ingredients:
             is_shared = any(_uses(other, bound) for other in others if other is not statement)

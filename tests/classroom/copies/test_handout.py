@@ -169,6 +169,20 @@ def test_a_solution_is_taken_out_however_it_is_marked(cell, left, line_end):
     assert left in read_notebook(Path("out/homework.ipynb")).cells[1].source
 
 
+@pytest.mark.parametrize("magic", ["%%time", "%%capture out", "%%timeit -n1 -r1"])
+def test_an_exercise_under_a_cell_magic_is_still_kept_from_students(magic):
+    save(
+        "homework.ipynb",
+        "from clusterlesson.exercises import Exercise, check, register",
+        "register('other', Exercise(reference='a'))",
+        f"{magic}\nregister('word', Exercise(reference='secret'))",
+        "word = 'secret'  # SOLUTION",
+        "check('word', word)",
+    )
+    assert main(["handout", "homework.ipynb", "--out", "out"]) == 0
+    assert "secret" not in readable(Path("out/homework.ipynb").read_bytes())
+
+
 @pytest.mark.slow
 def test_nothing_given_to_students_holds_a_solution_or_a_hidden_case(capsys):
     save(
