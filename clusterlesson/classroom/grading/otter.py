@@ -121,7 +121,7 @@ def _add_package(archive: zipfile.ZipFile, course: Course) -> None:
     package = Path(import_module(course.name).__path__[0])
     for path in sorted(package.rglob("*.py")):
         archive.write(path, f"package/{course.name}/{path.relative_to(package).as_posix()}")
-    for path in sorted(course.folder.glob("*.ipynb")):
+    for path in [*course.course_paths(), *course.assignment_paths()]:
         archive.write(path, f"package/{course.name}/lessons/{path.name}")
     needs = [line for line in metadata.requires(course.name) or [] if "extra ==" not in line]
     project = _PROJECT.format(
