@@ -21,6 +21,7 @@ from ._plain import from_json
 # Seconds are the processor's, so that a busy machine gives the same marks.
 CALL_SECONDS = 10.0  # a right answer needs a small fraction of one
 LOAD_SECONDS = 60.0  # for one statement, which may load a lesson's data
+_START_SECONDS = 60.0  # for a new process to import the libraries
 CLOCK_FACTOR = 3  # code that sleeps, or waits, is stopped after this many times as long
 MOST_BYTES = 2 * 2**30  # held in memory, and again written to files
 MOST_THREADS = 200  # far more would use up the system's, which other children need
@@ -64,7 +65,7 @@ class Child:
         self.seconds = 0.0  # of the processor, since it was settled
         self._seconds_to_settle = 0.0
         try:  # in a Windows venv, the process that we started is only a launcher
-            self._process = self.ask(psutil.Process, LOAD_SECONDS, "process_id")
+            self._process = self.ask(psutil.Process, _START_SECONDS, "process_id")
             self._measure()  # so that its imports do not count against the first request
         except Stopped as error:
             raise SetupError(_NO_START) from error
@@ -74,7 +75,7 @@ class Child:
         """Each of the requests returns nothing, or else what went wrong."""
         try:
             for request in requests:
-                if fault := self.ask(lambda reply: reply, LOAD_SECONDS, *request):
+                if fault := self.ask(lambda reply: reply, _START_SECONDS, *request):
                     self.close()
                     raise SetupError(fault)
         except Stopped as error:

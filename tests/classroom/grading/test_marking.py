@@ -107,7 +107,7 @@ def test_a_careless_notebook_keeps_its_mark(sources):
     ],
 )
 def test_trouble_costs_the_answer_that_it_is_in_and_is_noted(sources, note, monkeypatch):
-    if why_unconfined() and "blocked" in note:  # this also gives it the usual time to start
+    if why_unconfined() and "blocked" in note:
         pytest.skip("this system cannot confine")
     if "finish" in note:
         monkeypatch.setattr(_child, "CALL_SECONDS", 0.4)
@@ -167,7 +167,6 @@ def test_a_syntax_error_is_quoted():
 
 
 def test_an_endless_loop_that_the_answer_does_not_need_costs_nothing(monkeypatch):
-    why_unconfined()
     monkeypatch.setattr(_child, "LOAD_SECONDS", 1.5)
     assert mark_recalls("SIDE = 1\nwhile True: pass", RECALLS.replace("=1", "=SIDE"))[0].passed
 
